@@ -1,0 +1,36 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+from catalog.models import Film
+
+
+class Member(AbstractUser):
+    genres = models.JSONField("preferred genres", default=list, blank=True)
+
+
+class Opinion(models.Model):
+    """Everything that one member has said about one film."""
+
+    class Thumb(models.IntegerChoices):
+        DISLIKE = -1
+        NONE = 0
+        LIKE = 1
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="opinions")
+    film = models.ForeignKey(Film, models.PROTECT, related_name="opinions")
+    thumb = models.SmallIntegerField(choices=Thumb, default=Thumb.NONE)
+    stars = models.FloatField(null=True, blank=True)
+    seen = models.BooleanField(default=False)
+    watchlist = models.BooleanField(default=False)
+    dismissed = models.BooleanField("not interested", default=False)
+    muted = models.BooleanField("not used for picks", default=False)
+    rated_at = models.DateTimeField(null=True, blank=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["member", "film"], name="one_opinion_per_film"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.member} on {self.film}"
