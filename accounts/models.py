@@ -7,9 +7,12 @@ from catalog.models import Film
 class Member(AbstractUser):
     genres = models.JSONField("preferred genres", default=list, blank=True)
 
+    class Meta:
+        verbose_name = "member"
+
 
 class Opinion(models.Model):
-    """Everything that one member has said about one film."""
+    """Everything that one member has said about one film. A row that says nothing is deleted."""
 
     class Thumb(models.IntegerChoices):
         DISLIKE = -1

@@ -112,9 +112,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "user",
-                "verbose_name_plural": "users",
-                "abstract": False,
+                "verbose_name": "member",
             },
             managers=[
                 ("objects", django.contrib.auth.models.UserManager()),

@@ -1,0 +1,84 @@
+"""Reading and changing members' opinions. Every tap and every undo goes through here."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, astuple, dataclass, fields
+from datetime import datetime, timedelta
+
+from django.core import signing
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import Member, Opinion
+from accounts.stance import Stance
+
+STANCE_FIELDS = [field.name for field in fields(Stance)]
+UNDO_LIFETIME = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Stance
+    after: Stance
+    undo_token: str
+
+
+def stances_of(member: Member, film_ids: Iterable[int]) -> dict[int, Stance]:
+    """The member's stance on each of those films that they have said anything about."""
+    rows = member.opinions.filter(film__in=film_ids).values_list("film_id", *STANCE_FIELDS)
+    return {film_id: Stance(*values) for film_id, *values in rows}
+
+
+def stance_of(member: Member, film_id: int) -> Stance:
+    return stances_of(member, [film_id]).get(film_id, Stance())
+
+
+def watchlist_of(member: Member) -> QuerySet[Opinion, int]:
+    """The ids of the films on the member's watchlist, the latest first."""
+    saved = member.opinions.filter(watchlist=True).order_by("-updated_at", "-pk")
+    return saved.values_list("film_id", flat=True)
+
+
+@transaction.atomic
+def change(*, member: Member, film_id: int, how: Callable[[Stance], Stance]) -> Change:
+    opinion = _locked(member, film_id)
+    before, was_rated_at = _stance(opinion), opinion.rated_at
+    after = how(before)
+    rating_stands = (before.thumb, before.stars) == (after.thumb, after.stars)
+    _store(opinion, after, was_rated_at if rating_stands else timezone.now())
+    snapshot = [astuple(before), was_rated_at and was_rated_at.isoformat()]
+    return Change(before, after, signing.dumps(snapshot, salt=_salt(member, film_id)))
+
+
+@transaction.atomic
+def undo(*, member: Member, film_id: int, token: str) -> Stance:
+    """Put an opinion back exactly as a change found it, date included.
+
+    Raises `signing.BadSignature` for an old token, or one made for another member or film.
+    """
+    values, rated_at = signing.loads(token, salt=_salt(member, film_id), max_age=UNDO_LIFETIME)
+    stance = Stance(*values)
+    _store(_locked(member, film_id), stance, rated_at and datetime.fromisoformat(rated_at))
+    return stance
+
+
+def _locked(member: Member, film_id: int) -> Opinion:
+    return Opinion.objects.select_for_update().get_or_create(member=member, film_id=film_id)[0]
+
+
+def _stance(opinion: Opinion) -> Stance:
+    return Stance(*(getattr(opinion, name) for name in STANCE_FIELDS))
+
+
+def _store(opinion: Opinion, stance: Stance, rated_at: datetime | None) -> None:
+    if stance == Stance():
+        opinion.delete()
+    elif stance != _stance(opinion) or rated_at != opinion.rated_at:
+        for name, value in asdict(stance).items():
+            setattr(opinion, name, value)
+        opinion.rated_at = rated_at if stance.rated else None
+        opinion.save()
+
+
+def _salt(member: Member, film_id: int) -> str:
+    return f"undo:{member.pk}:{film_id}"
