@@ -1,7 +1,18 @@
+from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 
+from recsite.first_admin import first_admin
+from recsite.health import healthz
+
+admin.site.site_header = admin.site.site_title = "Matinee admin"
+admin.site.index_title = "Overview"
+
 urlpatterns = [
+    path("healthz", healthz, name="healthz"),
+    path("first-admin/<str:token>/", first_admin, name="first_admin"),
+    # Admin's own login form is not throttled, so it hands over to the site's.
+    path("admin/login/", secure_admin_login(admin.site.login)),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
     path("", include("recommender.urls")),

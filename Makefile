@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint constraints
+
+run: .venv/installed-starter
+	@exec $(BIN)/python manage.py serve
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/djlint templates --lint
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+	$(BIN)/python manage.py makemigrations --check --dry-run --settings=tests.settings
+
+# Pins whatever is installed. The "+cpu" of a local torch build is dropped, so that any build fits.
+constraints: .venv/installed-dev
+	{ echo "# The tested versions. Written by 'make constraints'."; \
+	  $(BIN)/python -m pip list --format=freeze --exclude-editable --exclude pip | sed 's/+.*//'; \
+	} > constraints.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+	  { echo "Matinee needs Python 3.11 or later. Name one: make run PYTHON=python3.11"; exit 1; }
+	$(PYTHON) -m venv .venv
+
+# One stamp for each extra, so that pip runs again only when the requirements change.
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv. The first time, this takes a few minutes."
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	@touch $@

@@ -1,0 +1,83 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+
+from jobs.models import LONG, UNFINISHED, Job, State
+
+
+class TrainingRun(Job):
+    """One training of one recipe, and the model that it made."""
+
+    work = "recommender.runs.training.perform"
+    queue = LONG
+    time_limit = timedelta(hours=12)
+
+    class Trigger(models.TextChoices):
+        FIRST = "first", "First start"
+        ADMIN = "admin", "Retrain button"
+        NIGHTLY = "nightly", "Nightly"
+        COMMAND = "command", "Command line"
+        REPAIR = "repair", "Unreadable model"
+
+    recipe = models.CharField(max_length=50)
+    trigger = models.CharField(max_length=10, choices=Trigger)
+    requested_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+
+    community = models.TextField(blank=True, help_text="The community set's fingerprint.")
+    data_stamp = models.TextField(blank=True, help_text="Changes whenever the training data does.")
+    viewers = models.PositiveIntegerField(null=True, blank=True)
+    films = models.PositiveIntegerField(null=True, blank=True)
+    ratings = models.PositiveBigIntegerField(null=True, blank=True)
+    score = models.FloatField("held-out score", null=True, blank=True)
+    # A list, since PostgreSQL does not keep the order of an object's keys.
+    quality = models.JSONField(default=list, blank=True)
+
+    bundle = models.FileField(upload_to="models", blank=True)
+    held_back = models.TextField(blank=True, help_text="Why the model did not go live.")
+    damage = models.TextField(blank=True, help_text="Why the model could not be loaded.")
+    is_live = models.BooleanField(default=False)
+    went_live_at = models.DateTimeField("last went live", null=True, blank=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        default_permissions = ["view"]
+        permissions = [("train", "Can retrain and choose the live model")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["is_live"], condition=models.Q(is_live=True), name="one_live_model"
+            ),
+            models.UniqueConstraint(
+                fields=["recipe"], condition=UNFINISHED, name="one_unfinished_run_per_recipe"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+    @classmethod
+    def live(cls) -> "TrainingRun | None":
+        return cls.objects.filter(is_live=True).first()
+
+    @classmethod
+    def kept(cls) -> "models.QuerySet[TrainingRun]":
+        """The runs whose models can be served."""
+        return cls.objects.filter(state=State.DONE, damage="").exclude(bundle="")
+
+    @property
+    def is_kept(self) -> bool:
+        return self.state == State.DONE and bool(self.bundle) and not self.damage
+
+    @property
+    def status(self) -> str:
+        if self.state != State.DONE:
+            return self.get_state_display()
+        if self.is_live:
+            return "Live"
+        if self.damage:
+            return "Unreadable"
+        if not self.bundle:
+            return "Pruned"
+        return "Held back" if self.held_back and not self.went_live_at else "Kept"

@@ -1,0 +1,1 @@
+"""The life of a training run: requested, trained, stored, made live, pruned."""

@@ -1,0 +1,84 @@
+"""Moves model bundles between Django's storage and this host's disk.
+
+In storage a bundle is one uncompressed ZIP, so it appears whole or not at all and carries its own
+checksums. Each host unpacks it once, and its web processes memory-map the same files.
+"""
+
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from filelock import FileLock
+
+from recommender.engine import bundle
+from recommender.engine.errors import BadBundle
+from recommender.engine.model import Model
+
+FOLDER = "models"
+
+
+def store(model: Model, run_id: int) -> str:
+    """Saves the model, having proved that the saved copy answers. Returns its name in storage."""
+    with _scratch() as scratch:
+        files = scratch / "files"
+        files.mkdir()
+        bundle.save(model, files)
+        bundle.load(files).warm_up()
+        with ZipFile(scratch / "bundle.zip", "w") as archive:
+            for path in sorted(files.rglob("*")):
+                archive.write(path, path.relative_to(files))
+        with (scratch / "bundle.zip").open("rb") as packed:
+            return default_storage.save(f"{FOLDER}/{run_id}-{uuid.uuid4().hex}.zip", File(packed))
+
+
+def load(name: str) -> Model:
+    """Raises `BadBundle` only if the stored bundle itself is missing, damaged or unknown."""
+    root = settings.CACHE_ROOT / "models"
+    root.mkdir(parents=True, exist_ok=True)
+    folder = root / Path(name).stem
+    with FileLock(settings.CACHE_ROOT / "models.lock"):
+        with suppress(BadBundle):
+            if folder.exists():
+                return bundle.load(folder)
+        # A process that still maps an older model keeps its files until it lets go of them.
+        for stale in root.iterdir():
+            shutil.rmtree(stale)
+        _unpack(name, root / "unpacking")
+        return bundle.load((root / "unpacking").rename(folder))
+
+
+def stored_names() -> list[str]:
+    try:
+        return [f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1]]
+    except FileNotFoundError:
+        return []
+
+
+def run_id_of(name: str) -> int | None:
+    prefix = Path(name).name.partition("-")[0]
+    return int(prefix) if prefix.isdecimal() else None
+
+
+def _unpack(name: str, folder: Path) -> None:
+    if not default_storage.exists(name):
+        raise BadBundle(f"The file {name} is missing.")
+    folder.mkdir()
+    try:
+        with default_storage.open(name) as stored, ZipFile(stored) as archive:
+            archive.extractall(folder)
+    except (BadZipFile, EOFError) as error:
+        raise BadBundle(f"The file {name} is damaged: {error}") from error
+
+
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    # Not the system's temporary folder, which is often a small disk in memory.
+    with tempfile.TemporaryDirectory(prefix="bundle-", dir=settings.CACHE_ROOT) as folder:
+        yield Path(folder)

@@ -1,0 +1,66 @@
+"""Decides when to train, and queues the run."""
+
+from django.db.models import Count, Max
+
+from accounts.models import Member, Opinion
+from catalog.models import CommunitySet, Film
+from catalog.shelf import current_shelf
+from jobs.models import UNFINISHED, State
+from jobs.queueing import enqueue
+from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.models import TrainingRun
+
+Trigger = TrainingRun.Trigger
+
+
+def request_training(
+    recipe: str, trigger: Trigger, by: Member | None = None
+) -> tuple[TrainingRun, bool]:
+    """Queues a run, or finds the recipe's unfinished one. Also says whether the run is new."""
+    run, created = open_run(recipe, trigger, by)
+    if created:
+        enqueue(run)
+    return run, created
+
+
+def open_run(recipe: str, trigger: Trigger, by: Member | None = None) -> tuple[TrainingRun, bool]:
+    """As `request_training`, but tells no worker. A constraint makes two callers share one row."""
+    return TrainingRun.objects.filter(UNFINISHED).get_or_create(
+        recipe=recipe, defaults={"trigger": trigger, "requested_by": by}
+    )
+
+
+def train_if_untrained() -> TrainingRun | None:
+    if TrainingRun.live() or not Film.objects.exists():
+        return None
+    return request_training(DEFAULT, Trigger.FIRST)[0]
+
+
+def retrain_if_changed() -> TrainingRun | None:
+    """Queues the live recipe unless it has already been trained on today's data."""
+    recipe = live_recipe()
+    last = TrainingRun.objects.filter(recipe=recipe, state=State.DONE, damage="").first()
+    if not Film.objects.exists() or (last and last.data_stamp == data_stamp()):
+        return None
+    return request_training(recipe, Trigger.NIGHTLY)[0]
+
+
+def live_recipe() -> str:
+    live = TrainingRun.live()
+    return known_recipe(live.recipe if live else DEFAULT)
+
+
+def known_recipe(name: str) -> str:
+    """An old run's recipe may have gone in an upgrade."""
+    return name if name in RECIPES else DEFAULT
+
+
+def data_stamp() -> str:
+    opinions = Opinion.objects.aggregate(count=Count("pk"), latest=Max("updated_at"))
+    parts = [community_fingerprint(), current_shelf().version, *opinions.values()]
+    return " ".join(map(str, parts))
+
+
+def community_fingerprint() -> str:
+    community = CommunitySet.current()
+    return community.fingerprint if community else ""

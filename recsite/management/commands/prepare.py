@@ -1,0 +1,33 @@
+from typing import Any
+
+from catalog.starter import load_starter_if_empty
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from kombu.exceptions import OperationalError as BrokerError
+
+from jobs.queueing import nudge_all
+from recommender.runs.scheduling import train_if_untrained
+from recsite import broker
+
+
+class Command(BaseCommand):
+    help = "Readies the site: tables, static files, first films, first training. Safe to repeat."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            connection.ensure_connection()
+        except OperationalError as error:
+            fix = "MATINEE_HOME" if connection.vendor == "sqlite" else "DATABASE_URL"
+            raise CommandError(f"The database cannot be opened; check {fix}. {error}") from error
+        try:
+            broker.declare_queues()
+        except BrokerError as error:
+            fix = f"delete {settings.BROKER_FILE}" if settings.BROKER_FILE else "check REDIS_URL"
+            raise CommandError(f"The broker does not answer; {fix}. {error}") from error
+
+        call_command("migrate", interactive=False, verbosity=0)
+        call_command("collectstatic", interactive=False, verbosity=0)
+        load_starter_if_empty()
+        nudge_all()
+        train_if_untrained()

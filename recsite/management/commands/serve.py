@@ -1,0 +1,49 @@
+import errno
+import socket
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connections
+
+from recsite import first_admin, processes
+from recsite.supervisor import supervise
+
+
+class Command(BaseCommand):
+    help = "Runs the whole site: web server, workers and scheduler. Ctrl-C stops it."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with listen(settings.BIND, settings.PORT) as listener:
+            try:
+                call_command("prepare")
+            except KeyboardInterrupt:
+                raise SystemExit("\nStopped.") from None
+            self.say(f"\nMatinee is at {settings.SITE_URL}/  (Ctrl-C stops it)")
+            self.say(f"Its data is in {settings.MATINEE_HOME}")
+            if link := first_admin.link():
+                self.say(f"\nCreate the first admin with this one-time link:\n{link}\n")
+            connections.close_all()
+            supervise(processes.children(listener), on_stopping=lambda: self.say("\nStopping."))
+
+    def say(self, message: str) -> None:
+        self.stdout.write(message + "\n")
+        self.stdout.flush()
+
+
+def listen(address: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    try:
+        return socket.create_server((address, port), family=family, backlog=1024)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            problem = "is already in use, perhaps by another Matinee. Stop that program"
+        elif error.errno == errno.EACCES:
+            problem = "is reserved for root. Put a proxy in front"
+        else:
+            raise CommandError(f"Cannot listen on {address}; check MATINEE_BIND. {error}") from None
+        other = port + 1 if 1024 <= port < 65535 else 8000
+        raise CommandError(
+            f"Port {port} {problem}, or choose another port: PORT={other} make run"
+        ) from None

@@ -1,0 +1,58 @@
+"""The processes that make up a site on one machine."""
+
+import socket
+import sys
+
+from django.conf import settings
+
+from jobs.models import LONG, SHORT
+from recsite.supervisor import Child
+
+CELERY = [sys.executable, "-m", "celery", "--quiet", "--app=recsite"]
+CELERY_ENVIRONMENT = {
+    # Stop at once, not after the job in hand: it goes back to the queue.
+    "REMAP_SIGTERM": "SIGQUIT",
+    "CELERY_SKIP_CHECKS": "1",
+    # Celery's warning about root concerns pickled messages, which this site never accepts.
+    "C_FORCE_ROOT": "1",
+}
+
+
+def children(listener: socket.socket) -> list[Child]:
+    # torch can abort in a forked child on macOS.
+    # Elsewhere each long job gets a new child, which hands its memory back when it ends.
+    long_pool = "--pool=solo" if sys.platform == "darwin" else "--max-tasks-per-child=1"
+    return [
+        Child("web server", _web(listener), inherited_files=[listener.fileno()]),
+        Child("worker", _worker(SHORT, "--concurrency=2"), CELERY_ENVIRONMENT, niceness=5),
+        Child(
+            "trainer", _worker(LONG, "--concurrency=1", long_pool), CELERY_ENVIRONMENT, niceness=10
+        ),
+        Child("scheduler", [*CELERY, "beat"], CELERY_ENVIRONMENT, niceness=10),
+    ]
+
+
+def _web(listener: socket.socket) -> list[str]:
+    return [
+        *(sys.executable, "-m", "gunicorn", "recsite.wsgi"),
+        # The supervisor owns the socket, so during a restart visitors wait and are not refused.
+        f"--bind=fd://{listener.fileno()}",
+        f"--workers={settings.WEB_WORKERS}",
+        "--threads=4",
+        "--timeout=120",
+        "--graceful-timeout=5",
+        "--no-control-socket",
+        "--log-level=warning",
+    ]
+
+
+def _worker(queue: str, *options: str) -> list[str]:
+    return [
+        *CELERY,
+        "worker",
+        f"--queues={queue}",
+        f"--hostname={queue}@%h",
+        # Workers learn everything from the database and have nothing to tell each other.
+        *("--without-gossip", "--without-mingle", "--without-heartbeat"),
+        *options,
+    ]

@@ -1,0 +1,30 @@
+"""A web process. Each one imports this itself: the threads below would not survive a fork."""
+
+import atexit
+import os
+
+from django.core.wsgi import get_wsgi_application
+
+# Requests already run side by side, and their arrays are too small to repay a thread pool.
+for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
+    os.environ[f"{library}_NUM_THREADS"] = "1"
+os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
+
+application = get_wsgi_application()
+
+
+def _start_background_work() -> None:
+    from django.urls import get_resolver
+
+    from jobs.background import every
+    from recommender import explanation_log, live
+
+    # Imports every view now, so that the first visitor does not wait for it.
+    get_resolver().check()
+    live.follow()
+    every(explanation_log.FLUSH_SECONDS, explanation_log.flush_settled)
+    atexit.register(explanation_log.flush)
+
+
+_start_background_work()

@@ -1,0 +1,87 @@
+"""Fixtures for every test. Importing and training happen once; later tests get a copy."""
+
+import shutil
+from dataclasses import dataclass
+from io import StringIO
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+from django.core.cache import cache
+from django.core.management import call_command
+from hypothesis import settings as hypothesis_settings
+
+from catalog.models import CommunitySet, Edition, Film
+from recommender import explanation_log
+from recommender.models import TrainingRun
+
+PASSWORD = "popcorn-and-a-matinee"
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@dataclass
+class Snapshot:
+    """The rows of some models, and the stored files, as they were after some slow work."""
+
+    folder: Path
+    rows: list | None = None
+
+    def restore_or_make(self, models, make):
+        if self.rows is None:
+            make()
+            self.rows = [(model, list(model.objects.values())) for model in models]
+            shutil.copytree(settings.MEDIA_ROOT, self.folder, dirs_exist_ok=True)
+            return
+        for model, rows in self.rows:
+            model.objects.all().delete()
+            model.objects.bulk_create(model(**row) for row in rows)
+        shutil.copytree(self.folder, settings.MEDIA_ROOT, dirs_exist_ok=True)
+
+
+@pytest.fixture(autouse=True)
+def _nothing_left_over():
+    yield
+    explanation_log.discard()
+    cache.clear()
+    shutil.rmtree(settings.MEDIA_ROOT, ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def world_folder(tmp_path_factory):
+    from tests.world import write_dataset
+
+    return write_dataset(tmp_path_factory.mktemp("world"))
+
+
+@pytest.fixture(scope="session")
+def _snapshots(tmp_path_factory):
+    return {name: Snapshot(tmp_path_factory.mktemp(name)) for name in ("catalogue", "trained")}
+
+
+@pytest.fixture
+def catalogue(db, world_folder, _snapshots):
+    """The small world of `tests.world`, imported."""
+    _snapshots["catalogue"].restore_or_make(
+        # The edition comes last, since writing films advances it.
+        [CommunitySet, Film, Edition],
+        lambda: call_command("import_dataset", str(world_folder), stdout=StringIO()),
+    )
+
+
+@pytest.fixture
+def trained(catalogue, _snapshots):
+    """That catalogue with a live model of the default recipe. Gives the model's run."""
+    _snapshots["trained"].restore_or_make([TrainingRun], lambda: call_command("train", verbosity=0))
+    return TrainingRun.live()
+
+
+@pytest.fixture
+def member(django_user_model):
+    return django_user_model.objects.create_user("member", password=PASSWORD)
+
+
+@pytest.fixture
+def other_member(django_user_model):
+    return django_user_model.objects.create_user("other", password=PASSWORD)

@@ -1,0 +1,5 @@
+from recommender.engine.reasons import Kind, Pick, Reason
+
+
+def pick_of(film):
+    return Pick(film.pk, score=0.8, stars=4.2, reason=Reason(Kind.GENRE, genre="Action"))

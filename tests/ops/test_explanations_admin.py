@@ -1,0 +1,114 @@
+import csv
+import io
+
+import pytest
+from django.contrib.auth.models import Group
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from hypothesis import given
+from hypothesis import strategies as st
+
+from catalog.models import Film
+from recommender import explanation_log
+from recommender.admin.export import cell
+from recommender.admin.large_lists import CappedPaginator
+from recommender.models import Explanation
+from tests.ops.picks import pick_of
+
+LOG = "/admin/recommender/explanation/"
+
+
+@pytest.fixture
+def reviewer(client, django_user_model):
+    user = django_user_model.objects.create_user("reviewer", is_staff=True)
+    user.groups.add(Group.objects.get(name="Reviewers"))
+    client.force_login(user)
+    return client
+
+
+def shown(member, title, place="top picks", wording="Because you like Action"):
+    film = Film.objects.create(title=title)
+    explanation_log.record(member, place, None, [(pick_of(film), wording)])
+    explanation_log.flush()
+    return Explanation.objects.get(film=film)
+
+
+def exported(client, **query):
+    content = b"".join(client.get(f"{LOG}export/", query).streaming_content)
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+
+
+@pytest.mark.parametrize(
+    ("query", "titles"),
+    [
+        ({}, ["Amélie", "Heat"]),
+        ({"q": "heat"}, ["Heat"]),
+        ({"q": "OTHER"}, ["Amélie"]),
+        ({"q": "member action"}, ["Heat"]),
+        ({"q": "%"}, []),
+        ({"place": "search"}, ["Amélie"]),
+        ({"flagged__exact": "1"}, []),
+        ({"run_id": "7"}, []),
+    ],
+)
+def test_the_list_and_its_export_follow_search_and_filters(
+    reviewer, member, other_member, query, titles
+):
+    shown(member, "Heat")
+    shown(other_member, "Amélie", place="search")
+    listed = reviewer.get(LOG, query).context["cl"].result_list
+    assert [entry.film.title for entry in listed] == titles
+    assert [row["film"] for row in exported(reviewer, **query)] == titles
+
+
+def test_a_reviewer_can_flag_with_a_note_and_change_nothing_else(reviewer, member):
+    entry = shown(member, "Heat")
+    page = f"{LOG}{entry.pk}/change/"
+    assert "Action" in reviewer.get(page).text
+    reviewer.post(page, {"flagged": "on", "note": "Not action", "wording": "x", "place": "x"})
+    entry.refresh_from_db()
+    assert (entry.flagged, entry.note) == (True, "Not action")
+    assert (entry.wording, entry.place) == ("Because you like Action", "top picks")
+    for other in (f"{LOG}{entry.pk}/delete/", f"{LOG}add/", "/admin/accounts/member/"):
+        assert reviewer.post(other, {"post": "yes"}).status_code == 403
+
+
+def test_other_staff_and_members_cannot_read_the_log(client, member):
+    client.force_login(member)
+    assert client.get(f"{LOG}export/").status_code == 302
+    member.is_staff = True
+    member.save()
+    assert client.get(LOG).status_code == client.get(f"{LOG}export/").status_code == 403
+
+
+def test_deleting_a_member_in_admin_takes_their_entries(admin_client, member):
+    shown(member, "Heat")
+    admin_client.post(f"/admin/accounts/member/{member.pk}/delete/", {"post": "yes"})
+    assert not Explanation.objects.exists()
+
+
+def test_a_longer_log_costs_no_more_queries_and_is_counted_only_so_far(
+    reviewer, member, monkeypatch, django_assert_num_queries
+):
+    monkeypatch.setattr(CappedPaginator, "cap", 60)
+    shown(member, "Heat")
+    with CaptureQueriesContext(connection) as few:
+        reviewer.get(LOG)
+    expected = len(few)
+    for number in range(70):
+        shown(member, f"Film {number}")
+    with django_assert_num_queries(expected):
+        assert "The list stops at 60 entries" in reviewer.get(LOG).text
+    assert len(exported(reviewer)) == 71
+
+
+def test_the_export_keeps_formulas_as_text(reviewer, member):
+    shown(member, "=1+1", wording='Like "Up",\nand more')
+    [row] = exported(reviewer)
+    assert (row["film"], row["wording"]) == ("'=1+1", 'Like "Up",\nand more')
+
+
+@given(st.text(alphabet="=+-@ \t\r\na1'"))
+def test_no_text_becomes_a_formula_and_none_is_lost(text):
+    assert not cell(text).lstrip().startswith(tuple("=+-@"))
+    assert cell(text) in (text, "'" + text)

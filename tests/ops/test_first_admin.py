@@ -1,0 +1,49 @@
+from datetime import timedelta
+
+import pytest
+
+from accounts.models import Member
+from recsite import first_admin
+from tests.conftest import PASSWORD
+
+pytestmark = pytest.mark.django_db
+
+
+def form(username, password=PASSWORD):
+    return {"username": username, "password1": password, "password2": password}
+
+
+def test_the_link_creates_an_admin_and_logs_them_in(client, member):
+    link = first_admin.link()
+    assert "Create admin" in client.get(link).text
+    client.post(link, form("owner"))
+    assert Member.objects.get(username="owner").is_superuser
+    assert client.get("/admin/").status_code == 200
+
+
+def test_the_link_works_once(client):
+    link = first_admin.link()
+    client.post(link, form("owner"))
+    response = client.post(link, form("latecomer"))
+    assert response.status_code == 404
+    assert "has been used" in response.text
+    assert Member.objects.count() == 1
+    assert first_admin.link() is None
+
+
+def test_a_mistyped_or_old_link_creates_nobody(client, monkeypatch):
+    link = first_admin.link()
+    assert client.post(link[:-3] + "/", form("owner")).status_code == 404
+    monkeypatch.setattr(first_admin, "LIFETIME", timedelta(seconds=-1))
+    assert "no longer works" in client.post(link, form("owner")).text
+    assert not Member.objects.exists()
+
+
+def test_a_weak_password_is_refused_and_the_link_still_works(client):
+    assert "too common" in client.post(first_admin.link(), form("owner", "password")).text
+    assert first_admin.link()
+
+
+def test_admin_logs_in_through_the_throttled_form(client):
+    response = client.get("/admin/", follow=True)
+    assert response.resolver_match.url_name == "account_login"

@@ -1,0 +1,217 @@
+import shutil
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from accounts.models import Opinion
+from catalog.models import Film
+from jobs import queueing
+from jobs.models import State
+from recommender import live
+from recommender.bridge import viewer_of
+from recommender.engine.errors import CannotTrain
+from recommender.engine.recipes import DEFAULT
+from recommender.engine.report import Report
+from recommender.models import TrainingRun
+from recommender.runs import bundles, publishing, scheduling, training
+from recommender.runs.foreground import train_now
+
+Trigger = TrainingRun.Trigger
+
+
+@pytest.fixture
+def retrain(trained, monkeypatch):
+    """Makes a run that skips the mathematics: it gives the same model with a chosen score."""
+    model = live.live_model().model
+
+    def run(score=trained.score, error=None):
+        def train(recipe, data, *, progress):
+            if error:
+                raise error
+            return model, Report(score, {}, viewers=1, films=1, ratings=1)
+
+        monkeypatch.setattr(training, "train", train)
+        return train_now(DEFAULT, lambda stage, fraction: None)
+
+    return run
+
+
+@pytest.fixture
+def restart(settings, monkeypatch):
+    """Leaves this process as a new one on a new host would be."""
+
+    def forget():
+        monkeypatch.setattr(live, "_current", None)
+        shutil.rmtree(settings.CACHE_ROOT / "models", ignore_errors=True)
+
+    return forget
+
+
+def test_before_any_training_picks_come_from_the_untrained_model(catalogue, member):
+    run = scheduling.train_if_untrained()
+    assert live.first_training() == run
+    assert live.live_model().run_id is None
+    assert len(live.live_model().model.advise(viewer_of(member)).top(5)) == 5
+
+
+def test_a_trained_run_is_live_with_its_size_and_quality(trained):
+    assert live.live_model().run_id == trained.pk
+    assert trained.ratings > trained.viewers > 0
+    assert {"Popularity", "Ensemble"} < {row["label"] for row in trained.quality}
+    assert scheduling.train_if_untrained() is None
+
+
+def test_retraining_a_trained_site_shows_no_banner(trained):
+    scheduling.request_training(DEFAULT, Trigger.ADMIN)
+    assert live.first_training() is None
+
+
+def test_a_new_model_replaces_the_old(retrain):
+    run = retrain()
+    assert live.live_model().run_id == run.pk
+    assert TrainingRun.objects.get(is_live=True) == run
+
+
+def test_a_web_process_never_loads_or_queries_during_a_request(
+    trained, retrain, monkeypatch, django_assert_num_queries
+):
+    monkeypatch.setattr(live, "_following", True)
+    run = retrain()
+    with django_assert_num_queries(0):
+        assert live.live_model().run_id == trained.pk
+    live.refresh()
+    assert live.live_model().run_id == run.pk
+
+
+@pytest.mark.parametrize(
+    ("outcome", "cause"),
+    [
+        ({"error": CannotTrain("There are no ratings.")}, "There are no ratings."),
+        ({"score": float("nan")}, "Training diverged: the held-out score is not a number."),
+    ],
+)
+def test_a_failed_run_leaves_the_old_model_serving(trained, retrain, outcome, cause):
+    run = retrain(**outcome)
+    assert (run.status, run.error) == ("Failed", cause)
+    assert live.live_model().run_id == trained.pk
+
+
+def test_a_much_worse_model_is_held_back_until_made_live_by_hand(trained, retrain):
+    run = retrain(trained.score * 0.89)
+    assert run.status == "Held back"
+    assert "more than 10% below" in run.held_back
+    assert live.live_model().run_id == trained.pk
+    assert publishing.make_live(run)
+    assert live.live_model().run_id == run.pk
+
+
+@pytest.mark.parametrize(
+    "difference", [{"score": 0.46}, {"score": None}, {"recipe": "other"}, {"community": "other"}]
+)
+def test_a_model_within_the_margin_or_not_comparable_is_not_held_back(difference):
+    old = TrainingRun(recipe=DEFAULT, community="same", score=0.5)
+    worse = {"recipe": DEFAULT, "community": "same", "score": 0.1}
+    assert publishing.reason_to_hold_back(TrainingRun(**worse), old)
+    assert not publishing.reason_to_hold_back(TrainingRun(**worse | difference), old)
+
+
+def test_pruning_keeps_the_live_model_and_the_newest(trained, retrain, settings):
+    settings.KEPT_MODELS = 1
+    default_storage.save(f"models/{trained.pk}-left-by-a-crash.zip", ContentFile(b"PK"))
+    older, newest = retrain(0), retrain(0)
+    assert set(bundles.stored_names()) == {trained.bundle.name, newest.bundle.name}
+    assert not publishing.make_live(older)
+    assert TrainingRun.live() == trained
+
+
+def test_pruning_spares_a_bundle_that_is_about_to_be_published(trained):
+    run, _ = scheduling.open_run(DEFAULT, Trigger.ADMIN)
+    name = default_storage.save(f"models/{run.pk}-new.zip", ContentFile(b"PK"))
+    publishing.prune()
+    assert default_storage.exists(name)
+
+
+def truncate(path):
+    path.write_bytes(path.read_bytes()[:5000])
+
+
+def flip_a_bit(path):
+    with ZipFile(path) as archive:
+        largest = max(archive.infolist(), key=lambda entry: entry.file_size)
+    data = bytearray(path.read_bytes())
+    data[largest.header_offset + largest.file_size // 2] ^= 1
+    path.write_bytes(data)
+
+
+def use_an_unknown_format(path):
+    with ZipFile(path, "w") as archive:
+        archive.writestr("something-else.json", "{}")
+
+
+@pytest.mark.parametrize("spoil", [truncate, flip_a_bit, use_an_unknown_format, Path.unlink])
+def test_an_unreadable_model_gives_way_to_the_last_good_one_and_is_retrained(
+    trained, retrain, restart, spoil
+):
+    run = retrain()
+    spoil(Path(run.bundle.path))
+    restart()
+    assert live.live_model().run_id == trained.pk
+    run.refresh_from_db()
+    assert run.status == "Unreadable"
+    assert TrainingRun.objects.get(state=State.QUEUED).trigger == Trigger.REPAIR
+
+
+def test_with_no_good_model_left_the_untrained_one_serves(trained, restart):
+    truncate(Path(trained.bundle.path))
+    restart()
+    assert live.live_model().run_id is None
+    assert live.first_training().trigger == Trigger.REPAIR
+
+
+def test_a_damaged_local_copy_is_just_unpacked_again(trained, restart, settings):
+    restart()
+    (settings.CACHE_ROOT / "models" / Path(trained.bundle.name).stem).mkdir(parents=True)
+    assert live.live_model().run_id == trained.pk
+
+
+def test_the_nightly_run_happens_only_when_ratings_have_changed(retrain, member):
+    retrain()
+    assert scheduling.retrain_if_changed() is None
+    opinion = Opinion.objects.create(member=member, film=Film.objects.first(), stars=4)
+    assert scheduling.retrain_if_changed().trigger == Trigger.NIGHTLY
+    retrain()
+    assert scheduling.retrain_if_changed() is None
+    opinion.delete()
+    assert scheduling.retrain_if_changed()
+
+
+def test_an_empty_site_queues_no_training(db):
+    assert scheduling.train_if_untrained() is None
+    assert scheduling.retrain_if_changed() is None
+
+
+def test_the_command_takes_over_a_run_whose_worker_died(retrain):
+    silent_since = timezone.now() - 2 * queueing.SILENCE
+    dead = TrainingRun.objects.create(
+        recipe=DEFAULT, state=State.RUNNING, heartbeat_at=silent_since
+    )
+    assert retrain() == dead == TrainingRun.live()
+
+
+def test_the_command_shows_stages_and_says_what_became_of_the_model(trained, retrain, capsys):
+    retrain(0)
+    call_command("train")
+    printed = capsys.readouterr()
+    assert "Saving the model" in printed.err
+    assert "was held back" in printed.out
+
+
+def test_the_command_fails_with_the_cause_when_there_is_nothing_to_learn(db):
+    with pytest.raises(CommandError, match="failed, and the live model is unchanged") as failed:
+        call_command("train", verbosity=0)
+    assert "Error:" not in str(failed.value)
