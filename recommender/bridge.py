@@ -1,0 +1,84 @@
+"""Turns the database into the engine's arrays."""
+
+from datetime import datetime
+
+import numpy as np
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import F
+
+from accounts.models import Member, Opinion
+from catalog.models import Film
+from recommender.engine import untrained
+from recommender.engine.dataset import Dataset
+from recommender.engine.films import Films
+from recommender.engine.history import Viewer
+from recommender.engine.model import Model
+from recommender.engine.scale import DISLIKE, LIKE
+
+TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}
+
+
+def viewer_of(member: Member | AnonymousUser) -> Viewer:
+    if not isinstance(member, Member):
+        return Viewer()
+    opinions = member.opinions.order_by(F("rated_at").asc(nulls_first=True), "pk").values_list(
+        "film_id", "thumb", "stars", "rated_at", "seen", "dismissed", "muted"
+    )
+    watched, hidden = [], []
+    for film_id, thumb, stars, rated_at, seen, dismissed, muted in opinions:
+        if (thumb or stars or seen) and not muted:
+            watched.append((film_id, _stars(thumb, stars), _seconds(rated_at)))
+        elif thumb or stars or seen or dismissed:
+            hidden.append(film_id)
+    film_ids, verdicts, times = np.array(watched).reshape(-1, 3).T
+    genres = tuple(member.genres)
+    return Viewer(film_ids.astype(np.int64), verdicts, times, genres, np.array(hidden, np.int64))
+
+
+def training_data() -> Dataset:
+    """The community's ratings and the members' verdicts, under anonymous row numbers."""
+    from catalog.community import load_ratings
+
+    community = load_ratings()
+    opinions = Opinion.objects.filter(muted=False).exclude(thumb=Opinion.Thumb.NONE, stars=None)
+    rows = opinions.values_list("member_id", "film_id", "thumb", "stars", "rated_at")
+    members = np.array(
+        [
+            (-member, film, _stars(thumb, stars), _seconds(at))
+            for member, film, thumb, stars, at in rows
+        ]
+    ).reshape(-1, 4)
+    viewers, film_ids, stars, times = (
+        np.concatenate([community[name].to_numpy(), own.astype(community[name].dtype)])
+        for name, own in zip(("rater", "film_id", "stars", "time"), members.T, strict=True)
+    )
+    # Read last, so that it holds every film that the ratings mention.
+    films = _films()
+    return Dataset.of(
+        films, viewers=viewers, film_ids=film_ids, stars=stars, times=times, private=viewers < 0
+    )
+
+
+def untrained_model() -> Model:
+    films = _films()
+    totals = {
+        row[0]: row[1:] for row in Film.objects.values_list("pk", "rating_count", "rating_mean")
+    }
+    own = [totals.get(pk, (0, None)) for pk in films.ids.tolist()]
+    counts, means = np.array(own, np.float32).reshape(-1, 2).T
+    return untrained.untrained_model(films, counts, means)
+
+
+def _films() -> Films:
+    fields = ("pk", "title", "year", "genres", "overview", "directors", "cast", "tags")
+    rows = Film.objects.order_by("pk").values_list(*fields)
+    ids, titles, years, *rest = list(zip(*rows, strict=True)) or [()] * len(fields)
+    return Films(np.array(ids, np.int64), titles, np.array(years, np.float32), *rest)
+
+
+def _stars(thumb: int, stars: float | None) -> float:
+    return stars or TAPS.get(thumb, np.nan)
+
+
+def _seconds(moment: datetime | None) -> float:
+    return moment.timestamp() if moment else np.nan

@@ -1,0 +1,68 @@
+"""Names for the engine's array types, and a few operations on them."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+Arrays: TypeAlias = Mapping[str, NDArray[Any]]
+
+
+def best(scores: Floats, count: int) -> Ints:
+    """Positions of the `count` highest scores, highest first."""
+    if count >= len(scores):
+        return np.argsort(-scores, kind="stable")
+    leaders = np.sort(np.argpartition(-scores, count)[:count])
+    return leaders[np.argsort(-scores[leaders], kind="stable")]
+
+
+def ratio(top: Floats, bottom: Floats) -> Floats:
+    """`top / bottom` for a non-negative `bottom`, where nothing over nothing is zero."""
+    return top / np.maximum(bottom, 1e-9)
+
+
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    lengths = np.sqrt(matrix.multiply(matrix).sum(axis=1))
+    return sparse.csr_array(matrix.multiply(1 / np.maximum(lengths, 1e-9)[:, None]), dtype="f4")
+
+
+def strongest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
+    """Keep the `count` largest entries of each row."""
+    kept = matrix.copy()
+    for row in np.flatnonzero(np.diff(kept.indptr) > count):
+        values = kept.data[kept.indptr[row] : kept.indptr[row + 1]]
+        values[np.argpartition(-values, count)[count:]] = 0
+    kept.eliminate_zeros()
+    return kept
+
+
+def pack(name: str, matrix: sparse.csr_array) -> Arrays:
+    """A sparse matrix as plain arrays, for `unpack`."""
+    return nest(
+        name,
+        {
+            "data": matrix.data.astype(np.float32),
+            "indices": matrix.indices.astype(np.int32),
+            "indptr": matrix.indptr.astype(np.int32),
+            "shape": np.array(matrix.shape),
+        },
+    )
+
+
+def unpack(name: str, arrays: Arrays) -> sparse.csr_array:
+    own = unnest(name, arrays)
+    return sparse.csr_array((own["data"], own["indices"], own["indptr"]), shape=tuple(own["shape"]))
+
+
+def nest(prefix: str, arrays: Arrays) -> Arrays:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def unnest(prefix: str, arrays: Arrays) -> Arrays:
+    start = f"{prefix}."
+    return {name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)}

@@ -1,0 +1,54 @@
+"""A model on disk: a JSON manifest and one .npy file for each array. Nothing is pickled."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from recommender.engine.arrays import nest, unnest
+from recommender.engine.ensemble import Ensemble
+from recommender.engine.errors import BadBundle
+from recommender.engine.facts import Facts
+from recommender.engine.model import Model
+from recommender.engine.parts import Blend
+
+FORMAT = 1  # Raise it whenever a signal's arrays or columns change their meaning.
+MANIFEST = "model.json"
+
+
+def save(model: Model, folder: Path) -> None:
+    ensembles = {"stars": model.stars} | ({"order": model.order} if model.order else {})
+    arrays = dict(nest("facts", model.facts.arrays))
+    for name, ensemble in ensembles.items():
+        arrays.update(nest(name, ensemble.arrays))
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+    manifest = {
+        "format": FORMAT,
+        "recipe": model.recipe,
+        "blends": {name: asdict(ensemble.blend) for name, ensemble in ensembles.items()},
+        "arrays": list(arrays),
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1))
+
+
+def load(folder: Path) -> Model:
+    """The arrays are memory-mapped, so processes that load one bundle share its memory."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_text())
+        if manifest["format"] != FORMAT:
+            raise BadBundle(f"The model is in format {manifest['format']}; only {FORMAT} is read.")
+        arrays = {
+            name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+            for name in manifest["arrays"]
+        }
+        ensembles = {
+            name: Ensemble(Blend.from_json(blend), unnest(name, arrays))
+            for name, blend in manifest["blends"].items()
+        }
+        facts = Facts(unnest("facts", arrays))
+        return Model(manifest["recipe"], facts, ensembles["stars"], ensembles.get("order"))
+    except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
+        raise BadBundle(f"The model's files are damaged: {error}") from error

@@ -1,0 +1,16 @@
+"""The pull of the genres that a viewer chose. Ratings cannot teach it, so it is a stated rule."""
+
+from recommender.engine.arrays import Floats
+from recommender.engine.facts import Facts
+
+FIRST_PULL = 3.0  # in log-odds, with no history
+LASTING_PULL = 0.7
+FADING_FILMS = 6  # the length of history at which half of the difference is left
+
+
+def genre_pull(facts: Facts, genres: tuple[str, ...], history_length: int) -> Floats:
+    """Each film's bonus: larger where the chosen genres are most of what the film is."""
+    strength = LASTING_PULL + (FIRST_PULL - LASTING_PULL) / (1 + history_length / FADING_FILMS)
+    matches = facts.genre_counts(genres)
+    purity = matches / facts.genre_totals.clip(min=1)
+    return strength * (0.75 * (matches > 0) + 0.25 * purity)

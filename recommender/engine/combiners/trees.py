@@ -1,0 +1,58 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import xgboost
+
+from recommender.engine.arrays import Arrays, Floats
+from recommender.engine.combiners.base import Examples
+from recommender.engine.combiners.weighted_sum import WeightedSum
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trees(WeightedSum):
+    """Boosted trees that start from the weighted sum and learn what it misses.
+
+    Trees alone move in steps, so one more like would often change nothing; the sum underneath
+    keeps every score responsive.
+    """
+
+    rounds: int = 120
+    depth: int = 5
+    rate: float = 0.06
+    least_leaf_weight: float = 20.0
+    linear_share: float = 1.0
+
+    def learn(self, examples: Examples, directions: Sequence[int]) -> Arrays:
+        linear = dict(super().learn(examples, directions))
+        linear["weights"] = linear["weights"] * self.linear_share
+        start = WeightedSum(arrays=linear).predict(examples.features)
+        booster = xgboost.train(
+            {
+                "max_depth": self.depth,
+                "learning_rate": self.rate,
+                "min_child_weight": self.least_leaf_weight,
+                "colsample_bynode": 0.4,
+                "max_bin": 64,
+                "base_score": 0.0,
+                "monotone_constraints": tuple(directions),
+            },
+            xgboost.QuantileDMatrix(examples.features, max_bin=64),
+            self.rounds,
+            obj=lambda scores, _: examples.slopes(scores + start),
+        )
+        return {**linear, "trees": np.frombuffer(booster.save_raw("ubj"), np.uint8)}
+
+    @cached_property
+    def _booster(self) -> xgboost.Booster:
+        return xgboost.Booster({"nthread": 1}, model_file=bytearray(self.arrays["trees"].data))
+
+    def predict(self, features: Floats) -> Floats:
+        learned = self._booster.inplace_predict(features, validate_features=False)
+        return super().predict(features) + learned
+
+    def contributions(self, features: Floats) -> Floats:
+        rows = xgboost.DMatrix(features, nthread=1)
+        shares = self._booster.predict(rows, pred_contribs=True, approx_contribs=True)
+        return super().contributions(features) + shares[:, :-1]

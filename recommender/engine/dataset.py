@@ -1,0 +1,114 @@
+"""Ratings as training sees them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from recommender.engine.arrays import Floats, Ints, Mask
+from recommender.engine.films import Films
+from recommender.engine.history import History
+from recommender.engine.scale import LIKED, NO_VERDICT
+
+FILM_DOUBT = 6  # imaginary average ratings that every film starts with
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """One entry per rating, grouped by viewer and oldest first within each. Made by `of`."""
+
+    catalogue: Films
+    viewers: Ints  # anonymous row numbers
+    films: Ints  # rows of the catalogue
+    stars: Floats
+    times: Floats  # Unix seconds, NaN where unknown
+    sequence: Ints  # each rating's place in time among all of them
+    public: Mask  # per viewer: a community rater, whose ratings a bundle may hold
+
+    @classmethod
+    def of(
+        cls,
+        catalogue: Films,
+        *,
+        viewers: Ints,
+        film_ids: Ints,
+        stars: Floats,
+        times: Floats,
+        private: Mask | None = None,
+    ) -> "Dataset":
+        """Arrange ratings given in any order; `private` marks those of members."""
+        _, viewers = np.unique(viewers, return_inverse=True)
+        public = np.ones(viewers.max(initial=-1) + 1, bool)
+        if private is not None:
+            public[viewers[private]] = False
+        # Ties are shuffled, since files list them by film id, which is no order of viewing.
+        shuffled = np.random.default_rng(0).permutation(len(viewers))
+        in_time = shuffled[np.argsort(np.nan_to_num(times[shuffled], nan=-np.inf), kind="stable")]
+        sequence = np.argsort(viewers[in_time], kind="stable")
+        order = in_time[sequence]
+        return cls(
+            catalogue,
+            viewers[order].astype(np.int32),
+            np.searchsorted(catalogue.ids, film_ids[order]).astype(np.int32),
+            stars[order].astype(np.float32),
+            times[order].astype(np.float64),
+            sequence.astype(np.int32),
+            public,
+        )
+
+    def __len__(self) -> int:
+        return len(self.stars)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.public), len(self.catalogue)
+
+    def where(self, kept: Mask) -> "Dataset":
+        """Some of the ratings; viewers and films keep their rows."""
+        per_rating = ("viewers", "films", "stars", "times", "sequence")
+        return replace(self, **{name: getattr(self, name)[kept] for name in per_rating})
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Viewer v's ratings are those from `starts[v]` up to `starts[v + 1]`."""
+        return np.searchsorted(self.viewers, np.arange(self.shape[0] + 1))
+
+    @cached_property
+    def liked(self) -> Mask:
+        return self.stars >= LIKED
+
+    @cached_property
+    def mean(self) -> float:
+        return float(self.stars.mean()) if len(self) else NO_VERDICT
+
+    @cached_property
+    def counts(self) -> Floats:
+        return self.per_film()
+
+    @cached_property
+    def usual_stars(self) -> Floats:
+        """Each film's mean stars, drawn to the overall mean where it has few ratings."""
+        return self.mean + self.per_film(self.stars - self.mean) / (self.counts + FILM_DOUBT)
+
+    @cached_property
+    def age(self) -> Floats:
+        """The share of ratings newer than each. Unlike a date, it ignores gaps in the calendar."""
+        newer = np.empty(len(self), np.float32)
+        newer[np.argsort(-self.sequence)] = np.arange(len(self)) / max(len(self), 1)
+        return newer
+
+    def per_film(self, values: Floats | Mask | None = None) -> Floats:
+        return np.bincount(self.films, values, self.shape[1]).astype(np.float32)
+
+    def per_viewer(self, values: Floats | Mask | None = None) -> Floats:
+        return np.bincount(self.viewers, values, self.shape[0]).astype(np.float32)
+
+    def matrix(self, values: Floats | Mask | None = None) -> sparse.csr_array:
+        """Viewers × films, holding one value per rating: a one, by default."""
+        data = np.ones(len(self), np.float32) if values is None else values.astype(np.float32)
+        return sparse.csr_array((data, self.films.copy(), self.starts.copy()), self.shape)
+
+    def history(self, viewer: int) -> History:
+        own = slice(self.starts[viewer], self.starts[viewer + 1])
+        return History.of(self.films[own], self.stars[own], self.times[own])

@@ -1,0 +1,6 @@
+class CannotTrain(Exception):
+    """The data does not allow this recipe to be trained; the message says why."""
+
+
+class BadBundle(Exception):
+    """A saved model is damaged, or in a format that this version does not read."""

@@ -1,0 +1,109 @@
+"""What a viewer has watched: the only thing that a signal knows of them."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Ints, Mask, ratio
+from recommender.engine.scale import LIKED, NO_VERDICT
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Someone asking for picks. The first three arrays run in step, oldest first."""
+
+    film_ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    stars: Floats = field(default_factory=lambda: np.empty(0))  # NaN: seen, with no verdict
+    times: Floats = field(default_factory=lambda: np.empty(0))  # Unix seconds, NaN if unknown
+    genres: tuple[str, ...] = ()
+    # Never to be picked, though they say nothing of taste.
+    hidden_ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+
+
+@dataclass(frozen=True)
+class History:
+    """One viewer's films, oldest first, in one or more versions that are scored together.
+
+    Each row of `kept` is a version. Training asks about many moments of one history, and
+    reasons ask what would happen without each of several films; both are one call.
+    """
+
+    films: Ints  # rows of the catalogue
+    stars: Floats
+    times: Floats
+    judged: Mask  # False where the stars only stand in for a film seen with no verdict
+    kept: Mask  # versions × films
+
+    @classmethod
+    def of(cls, films: Ints, stars: Floats, times: Floats) -> "History":
+        filled = np.nan_to_num(stars, nan=NO_VERDICT).astype(np.float32)
+        return cls(films, filled, times, ~np.isnan(stars), np.ones((1, len(films)), bool))
+
+    def __len__(self) -> int:
+        return len(self.films)
+
+    @property
+    def versions(self) -> int:
+        return len(self.kept)
+
+    def up_to(self, lengths: Ints) -> "History":
+        """One version for each of the given moments."""
+        end = int(lengths.max())
+        kept = np.arange(end) < lengths[:, None]
+        return History(
+            self.films[:end], self.stars[:end], self.times[:end], self.judged[:end], kept
+        )
+
+    def without_each(self, positions: Ints) -> "History":
+        return replace(self, kept=np.arange(len(self)) != positions[:, None])
+
+    @cached_property
+    def liked(self) -> Mask:
+        return self.stars >= LIKED
+
+    @cached_property
+    def weights(self) -> Floats:
+        return self.kept.astype(np.float32)
+
+    @cached_property
+    def verdicts(self) -> Floats:
+        """Like `weights`, but only for films whose stars are real."""
+        return self.weights * self.judged
+
+    @cached_property
+    def later_films(self) -> Floats:
+        """How many of each version's films come after each film."""
+        return self.weights.sum(axis=1, keepdims=True) - self.weights.cumsum(axis=1)
+
+    @cached_property
+    def _moments(self) -> Ints:
+        """Numbers the runs of films that share a time, or have none."""
+        times = np.nan_to_num(self.times, nan=-1.0)
+        return np.cumsum(np.diff(times, prepend=times[:1]) != 0)
+
+    def recency(self, half_life: float) -> Floats:
+        """Weights that halve every `half_life` films into the past.
+
+        Films of one moment share their weight equally, so an import that is all dated one
+        day counts as a whole and not as its last few rows.
+        """
+        weights = self.weights * np.exp2(-self.later_films / np.float32(half_life))
+        if not len(self):
+            return weights
+        firsts = np.flatnonzero(np.diff(self._moments, prepend=-1))
+        shared = ratio(*(np.add.reduceat(w, firsts, axis=1) for w in (weights, self.weights)))
+        return shared[:, self._moments] * self.weights
+
+    def latest(self, count: int) -> tuple[Ints, Mask]:
+        """Positions of each version's last `count` films, from the left, and which are real."""
+        lengths = np.minimum(self.kept.sum(axis=1), count)
+        real = np.arange(lengths.max()) < lengths[:, None]
+        positions = np.zeros(real.shape, np.int64)
+        positions[real] = np.nonzero(self.kept & (self.later_films < count))[1]
+        return positions, real
+
+
+def average(weights: Floats, values: Floats, doubt: float = 0.0) -> Floats:
+    """Each version's weighted mean of `values`, drawn to zero by `doubt` imaginary films."""
+    return ratio(weights @ values, weights.sum(axis=1, keepdims=True) + doubt)

@@ -1,0 +1,27 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.engine.advice import Advice
+from recommender.engine.ensemble import Ensemble
+from recommender.engine.facts import Facts
+from recommender.engine.history import Viewer
+
+
+@dataclass(frozen=True)
+class Model:
+    """A trained recipe. It serves by itself, and never changes."""
+
+    recipe: str
+    facts: Facts
+    stars: Ensemble
+    order: Ensemble | None
+
+    def advise(self, viewer: Viewer) -> Advice:
+        return Advice(self.facts, self.stars, self.order, viewer)
+
+    def warm_up(self) -> None:
+        """Load every part now, so that no viewer's request has to."""
+        ids = self.facts.ids[:2]
+        advice = self.advise(Viewer(ids, np.full(len(ids), 5.0), np.full(len(ids), np.nan)))
+        advice.explain(advice.top(2))

@@ -1,0 +1,52 @@
+"""Signals and combiners as plain descriptions, which are cheap to import and easy to store."""
+
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from typing import Any
+
+from recommender.engine.arrays import Arrays
+
+
+@dataclass(frozen=True)
+class Part:
+    """Names the class `FilmNeighbours` in `signals/film_neighbours.py` as "film_neighbours"."""
+
+    name: str
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    def build(self, package: str, arrays: Arrays | None = None) -> Any:
+        module = import_module(f"recommender.engine.{package}.{self.name}")
+        kind = getattr(module, self.name.title().replace("_", ""))
+        return kind(**self.settings, arrays=arrays or {})
+
+    def changed(self, **settings: Any) -> "Part":
+        return replace(self, settings=self.settings | settings)
+
+
+def use(name: str, **settings: Any) -> Part:
+    return Part(name, settings)
+
+
+@dataclass(frozen=True)
+class Blend:
+    """Signals, and how their columns, named "signal.column", become one number."""
+
+    signals: tuple[Part, ...]
+    combiner: Part
+    # How many films each of these columns puts on the shortlist that all signals then score.
+    scouts: dict[str, int] = field(default_factory=dict)
+    # Fixed weights on top of the combiner, for what viewers want and ratings cannot teach.
+    leanings: dict[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Blend":
+        signals = tuple(Part(**part) for part in stored["signals"])
+        return cls(signals, Part(**stored["combiner"]), stored["scouts"], stored["leanings"])
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    summary: str
+    stars: Blend
+    order: Blend | None = None  # without one, films are ordered by their predicted stars

@@ -1,0 +1,47 @@
+"""Splits a recipe's training into steps that can run in any order, or at the same time."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from recommender.engine.arrays import Arrays, nest
+from recommender.engine.dataset import Dataset
+from recommender.engine.holdout import Holdout
+from recommender.engine.parts import Part, Recipe
+from recommender.engine.replay import Replay
+
+PLENTY = 300_000  # ratings from which two splits give a combiner all the examples it can use
+
+
+@dataclass(frozen=True)
+class Step:
+    """Fit one signal, on the known part of one split or, with none, on everything."""
+
+    question: Literal["stars", "order"]
+    signal: Part
+    split: Holdout | Replay | None
+
+    def run(self, data: Dataset) -> Arrays:
+        known = data.where(self.split.known(data)) if self.split else data
+        return nest(self.signal.name, self.signal.build("signals").fit(known).arrays)
+
+
+def holdouts(ratings: int) -> list[Holdout]:
+    return [Holdout(fold) for fold in range(2 if ratings >= PLENTY else 4)]
+
+
+def replays(ratings: int) -> list[Replay]:
+    if ratings >= PLENTY:
+        return [Replay(0.7, 0.85), Replay(0.85, 1)]
+    return [Replay(0.45, 0.65), Replay(0.65, 0.82), Replay(0.82, 1)]
+
+
+def steps(recipe: Recipe, ratings: int) -> list[Step]:
+    ordering = recipe.order.signals if recipe.order else ()
+    return [
+        *(Step("order", part, split) for part in ordering for split in [None, *replays(ratings)]),
+        *(
+            Step("stars", part, split)
+            for part in recipe.stars.signals
+            for split in [None, *holdouts(ratings)]
+        ),
+    ]

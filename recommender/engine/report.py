@@ -1,0 +1,18 @@
+from dataclasses import asdict, dataclass
+from typing import Any
+
+ENSEMBLE, POPULARITY = "Ensemble", "Popularity"
+
+
+@dataclass(frozen=True)
+class Report:
+    """How a training run did on ratings that it had not seen, before the final refit."""
+
+    score: float | None  # the ensemble's NDCG@10, or for a recipe of stars alone, 1 / RMSE
+    quality: dict[str, dict[str, float | None]]  # by label: "ndcg" and "rmse"
+    viewers: int
+    films: int
+    ratings: int
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)

@@ -1,0 +1,13 @@
+"""What the star scale means."""
+
+LOWEST, HIGHEST = 0.5, 5.0
+LIKED = 4.0  # from here up, a film counts as liked
+DUD = 2.5  # from here down, as a dud
+
+# Taps, as the stars that they stand for.
+LIKE = 4.5
+DISLIKE = 1.5
+NO_VERDICT = 3.5
+
+DAY = 86400.0
+CRITERIA = ("story", "action", "direction", "visuals")

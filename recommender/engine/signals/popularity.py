@@ -1,0 +1,66 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.engine.arrays import Arrays, Floats, Ints
+from recommender.engine.dataset import FILM_DOUBT, Dataset
+from recommender.engine.history import History
+from recommender.engine.scale import DAY, DUD
+from recommender.engine.signals.base import FREE, RISING, Signal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Popularity(Signal):
+    """What everyone watches and likes, overall and of late. The same for every viewer.
+
+    "Of late" is the newest share of the ratings, never a span of the calendar, so a set that
+    ended ten years ago still has its trends.
+    """
+
+    label = "Popularity"
+    columns = {
+        "likes": RISING,
+        "trend": RISING,
+        "buzz": RISING,
+        "momentum": RISING,
+        "return_visits": RISING,
+        "acclaim": RISING,
+        "dud_share": FREE,
+        "watches": FREE,
+        "first_rated": FREE,
+        "film_age": FREE,
+    }
+
+    def learn(self, data: Dataset) -> Arrays:
+        def share(weights: Floats) -> Floats:
+            totals = data.per_film(weights)
+            return np.log1p(totals / max(totals.sum(), 1e-9) * 1e4)
+
+        interest = np.where(data.liked, 1.0, 0.25)
+        season, week = np.exp2(-data.age / 0.12), np.exp2(-data.age / 0.015)
+        # A first sitting lists old favourites; later ones show what people go on to watch.
+        returning = data.times > data.times[data.starts[data.viewers]] + DAY
+        # A few people rate thousands of films, and should not set the fashion alone.
+        voice = (1 + data.per_viewer(season)[data.viewers] / 50) ** -0.5
+        duds = data.stars <= DUD
+        first_rated = np.zeros(data.shape[1], np.float32)
+        np.maximum.at(first_rated, data.films, data.age)
+        years = data.catalogue.filled_years
+        newest = np.quantile(years[data.films[data.age < 0.05]], 0.98) if len(data) else 0
+        table = [
+            share(data.liked * 1.0),
+            share(interest * season * voice),
+            share(interest * week * voice),
+            share(week) - share(season),
+            share(interest * season * voice * returning),
+            data.usual_stars - data.mean,
+            data.per_film(duds - duds.sum() / max(len(data), 1)) / (data.counts + FILM_DOUBT),
+            share(np.ones(len(data))),
+            first_rated,
+            newest - years,
+        ]
+        return {"table": np.column_stack(table).astype(np.float32)}
+
+    def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
+        own = self.arrays["table"][films]
+        return np.broadcast_to(own, (history.versions, *own.shape))

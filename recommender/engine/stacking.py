@@ -1,0 +1,59 @@
+"""Fits a blend's combiner on held-out examples, and measures it on the last split first."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from recommender.engine import plan, replay
+from recommender.engine.arrays import Arrays, nest
+from recommender.engine.combiners.base import Examples
+from recommender.engine.dataset import Dataset
+from recommender.engine.ensemble import Ensemble
+from recommender.engine.errors import CannotTrain
+from recommender.engine.measures import rmse
+from recommender.engine.parts import Blend
+from recommender.engine.report import ENSEMBLE, POPULARITY
+
+# Signals' arrays for each split, and under None for all the data.
+Fitted = Mapping[object, Arrays]
+
+
+def stack_stars(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, dict[str, float]]:
+    """The ensemble, and the RMSE of its parts on a card, where a rating's time is unknown."""
+    splits = plan.holdouts(len(data))
+    folds = [split.examples(data, Ensemble(blend, fitted[split])) for split in splits]
+    trial = _combined(blend, fitted[None], [part for fold in folds[:-1] for part in fold])
+    test = folds[-1][0]
+    errors = {
+        signal.label: rmse(test.features[:, trial.spans[name].start], test.targets)
+        for name, signal in trial.signals.items()
+        if signal.predicts_stars
+    }
+    errors[ENSEMBLE] = rmse(trial.combine(test.features), test.targets)
+    kept = splits[-1].known(data)
+    errors[POPULARITY] = rmse(data.where(kept).usual_stars[data.films[~kept]], data.stars[~kept])
+    return _combined(blend, fitted[None], [part for fold in folds for part in fold]), errors
+
+
+def stack_order(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, dict[str, float]]:
+    """The ensemble, and the NDCG@10 of its parts, each ordering the same shortlists."""
+    splits = plan.replays(len(data))
+    *earlier, test = [split.moments(data, Ensemble(blend, fitted[split])) for split in splits]
+    lessons = replay.examples([moment for moments in earlier for moment in moments])
+    if not lessons or not test:
+        raise CannotTrain("Too few viewers have liked several films to learn what follows what.")
+    trial = _combined(blend, fitted[None], lessons)
+    gains = {
+        signal.label: replay.ndcg(test, [m.features[:, trial.spans[name].start] for m in test])
+        for name, signal in trial.signals.items()
+    }
+    scores = trial.combine(np.concatenate([moment.features for moment in test]))
+    ends = np.cumsum([len(moment.features) for moment in test])
+    gains[ENSEMBLE] = replay.ndcg(test, np.split(scores, ends[:-1]))
+    return _combined(blend, fitted[None], lessons + replay.examples(test)), gains
+
+
+def _combined(blend: Blend, signals: Arrays, examples: list[Examples]) -> Ensemble:
+    unfitted = Ensemble(blend, signals)
+    learned = unfitted.combiner.learn(Examples.join(examples), list(unfitted.columns.values()))
+    return Ensemble(blend, {**signals, **nest("combiner", learned)})
