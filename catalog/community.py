@@ -1,0 +1,63 @@
+"""The community's ratings: one Parquet file, keyed by the set's own film ids."""
+
+from __future__ import annotations
+
+import hashlib
+import tempfile
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from django.core.files import File
+
+from catalog.models import CommunitySet, Film
+
+if TYPE_CHECKING:
+    from catalog.datasets import Dataset
+
+STORED = {"rater": "int32", "movie_id": "int64", "stars": "float32", "time": "float64"}
+
+
+def load_ratings() -> pd.DataFrame:
+    """Give rater, film_id (a Film's pk), stars and time (NaN if unknown), in file order.
+
+    Ratings of films that an admin has since deleted are left out.
+    """
+    while True:
+        community = CommunitySet.current()
+        pairs = list(Film.objects.exclude(community_id=None).values_list("community_id", "pk"))
+        # Had an import landed between the queries, the ids would belong to another set.
+        if community == CommunitySet.current():
+            break
+    if community is None:
+        ratings = pd.DataFrame({name: np.empty(0, dtype) for name, dtype in STORED.items()})
+    else:
+        with community.file.open("rb") as file:
+            ratings = pd.read_parquet(file)
+    movie_ids, film_ids = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
+    rows = pd.Index(movie_ids).get_indexer(pd.Index(ratings.pop("movie_id")))
+    if (rows < 0).any():
+        ratings, rows = ratings[rows >= 0].reset_index(drop=True), rows[rows >= 0]
+    ratings.insert(1, "film_id", film_ids[rows])
+    return ratings
+
+
+def store(dataset: Dataset) -> CommunitySet:
+    """Write a set's ratings to storage, and describe them in a row that is not yet saved."""
+    ratings = dataset.ratings[list(STORED)].astype(STORED)
+    digest = hashlib.sha256()
+    for name in STORED:
+        digest.update(np.ascontiguousarray(ratings[name]).data)
+    community = CommunitySet(
+        name=dataset.name[:200],
+        credit=dataset.credit,
+        fingerprint=digest.hexdigest(),
+        rating_count=len(ratings),
+        rater_count=ratings["rater"].nunique(),
+        film_count=len(dataset.films),
+        original_scale=str(dataset.scale),
+    )
+    with tempfile.TemporaryFile() as file:
+        ratings.to_parquet(file, index=False, compression="zstd")
+        community.file.save(f"{community.fingerprint[:16]}.parquet", File(file), save=False)
+    return community

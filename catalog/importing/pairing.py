@@ -1,0 +1,85 @@
+"""Decides which of a set's films the catalogue already has."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from catalog.datasets import FilmRecord
+from catalog.matching import TitleIndex
+from catalog.text import squash
+
+Row = dict[str, Any]  # a film's fields, as `Film.objects.values()` gives them
+
+
+def pair_films(records: Mapping[int, FilmRecord], rows: Mapping[int, Row]) -> dict[int, int]:
+    """Map movie ids to the pks of existing films, one to one, taking the surest pairs first."""
+    # An admin's corrections must not hide a film from the set that it came from.
+    as_imported = {pk: row | row["edits"] for pk, row in rows.items()}
+    pairs: dict[int, int] = {}
+    taken: set[int] = set()
+    for propose in (_imported_before, _same_imdb_id, _same_tmdb_id, _same_title):
+        waiting = {key: record for key, record in records.items() if key not in pairs}
+        for known in (as_imported, {pk: row for pk, row in rows.items() if row["edits"]}):
+            free = {pk: row for pk, row in known.items() if pk not in taken}
+            if not (waiting and free):
+                continue
+            for movie_id, pk in propose(waiting, free):
+                imdb_ids = {records[movie_id].imdb_id, free[pk]["imdb_id"]} - {None}
+                if movie_id not in pairs and pk not in taken and len(imdb_ids) < 2:
+                    pairs[movie_id] = pk
+                    taken.add(pk)
+    return pairs
+
+
+def _imported_before(
+    records: Mapping[int, FilmRecord], rows: Mapping[int, Row]
+) -> Iterator[tuple[int, int]]:
+    """Same id, title and year: this keeps a set's duplicate titles apart when it is read again."""
+    for pk, row in rows.items():
+        record = records.get(row["community_id"])
+        same_year = record and record.year in (None, row["year"])
+        if record and same_year and squash(record.title) == squash(row["title"]):
+            yield row["community_id"], pk
+
+
+def _same_imdb_id(
+    records: Mapping[int, FilmRecord], rows: Mapping[int, Row]
+) -> Iterator[tuple[int, int]]:
+    return _sharing("imdb_id", records, rows)
+
+
+def _same_tmdb_id(
+    records: Mapping[int, FilmRecord], rows: Mapping[int, Row]
+) -> Iterator[tuple[int, int]]:
+    return _sharing("tmdb_id", records, rows)
+
+
+def _sharing(
+    field: str, records: Mapping[int, FilmRecord], rows: Mapping[int, Row]
+) -> Iterator[tuple[int, int]]:
+    holders = defaultdict(list)
+    for pk, row in rows.items():
+        if row[field]:
+            holders[row[field]].append(pk)
+    for movie_id, record in records.items():
+        yield from ((movie_id, pk) for pk in holders.get(getattr(record, field), ()))
+
+
+def _same_title(
+    records: Mapping[int, FilmRecord], rows: Mapping[int, Row]
+) -> Iterator[tuple[int, int]]:
+    index = TitleIndex()
+    for pk, row in rows.items():
+        index.add(pk, [row["title"], *row["other_titles"]], row["year"])
+    proposals = []
+    for movie_id, record in records.items():
+        for match in index.matches([record.title, *record.other_titles], record.year):
+            # Namesakes of one year are the same film twice; those of different years are not.
+            if len({rows[pk]["year"] for pk in match.ids}) == 1:
+                proposals += [
+                    (match.fit, rows[pk]["community_id"] != movie_id, movie_id, pk)
+                    for pk in match.ids
+                ]
+    return ((movie_id, pk) for _, _, movie_id, pk in sorted(proposals))

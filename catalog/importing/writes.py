@@ -1,0 +1,66 @@
+"""Turns a plan into SQL beforehand, so that the write lock is held only while it runs.
+
+The ORM's bulk methods would spend most of the transaction in Python, preparing values.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import connection
+from django.db.models import ForeignObjectRel
+
+from catalog.importing.pairing import Row
+from catalog.importing.plan import WRITTEN, Plan
+from catalog.models import Film, new_revision
+
+
+class Writes:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        revision = new_revision()
+        self.inserts = [(*_values(row), revision, "{}") for row in plan.new]
+        self.updates = [(*_values(row), revision, pk) for pk, row in plan.changed.items()]
+
+    def apply(self) -> int:
+        """Make the changes, inside the caller's transaction; say how many films were removed."""
+        table = connection.ops.quote_name(Film._meta.db_table)
+        columns = [connection.ops.quote_name(name) for name in (*WRITTEN, "revision")]
+        assignments = ", ".join(f"{column} = %s" for column in columns)
+        blanks = ", ".join(["%s"] * (len(columns) + 1))
+        # Looked up now and not in the plan, because members go on rating meanwhile.
+        removed = self.plan.disposable - _films_in_use()
+        # community_id is unique, so the old set's ids are freed before the new set's are given.
+        freed = {*self.plan.dropped, *self.plan.changed} - removed
+        free = "community_id = NULL, rating_count = 0, rating_mean = NULL"
+        _run(f"DELETE FROM {table} WHERE id = %s", _singly(removed))
+        _run(f"UPDATE {table} SET {free} WHERE id = %s", _singly(freed))
+        _run(f"UPDATE {table} SET {assignments} WHERE id = %s", self.updates)
+        _run(f"INSERT INTO {table} ({', '.join(columns)}, edits) VALUES ({blanks})", self.inserts)
+        return len(removed)
+
+
+def _values(row: Row) -> list[Any]:
+    values = (row[name] for name in WRITTEN)
+    return [json.dumps(value) if isinstance(value, list) else value for value in values]
+
+
+def _films_in_use() -> set[int]:
+    """Find the films that any other table refers to: opinions, logs and whatever comes later."""
+    used: set[int] = set()
+    for link in Film._meta.get_fields(include_hidden=True):
+        if isinstance(link, ForeignObjectRel) and not link.many_to_many:
+            rows = link.field.model._base_manager.order_by()
+            used.update(rows.values_list(link.field.attname, flat=True).distinct())
+    return used
+
+
+def _singly(pks: Iterable[int]) -> list[tuple[int]]:
+    return [(pk,) for pk in sorted(pks)]
+
+
+def _run(statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, rows)

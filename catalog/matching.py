@@ -1,0 +1,122 @@
+"""Finds a film by title and year, however the title was spelt."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from catalog.models import Film
+from catalog.text import squash, words
+from catalog.titles import without_article
+
+ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii")
+SPELT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
+SPELT += ("twelve", "thirteen")
+NUMERALS = {word: str(n) for run in (ROMAN, SPELT) for n, word in enumerate(run, 1)}
+FILLERS = {"the", "and", "part", "vol", "volume", "episode", "chapter", "3d"}
+SUBTITLE = re.compile(r": | [-–] |, or\b|; ")
+LEAST_LIKENESS = 90  # of 100
+
+
+class Fit(IntEnum):
+    """How a match was made, surest first."""
+
+    EXACT = 0
+    OTHER_TITLE = 1  # or another way to write it: "Rocky 2" for "Rocky II"
+    NEXT_YEAR = 2  # sources disagree on whether a festival showing counts as the release
+    UNDATED = 3
+    SUBTITLE = 4  # "Star Wars" for "Star Wars: Episode IV - A New Hope"
+    SPELLING = 5
+
+
+class Match(NamedTuple):
+    ids: list[int]  # several when the title and year fit several films equally well
+    fit: Fit
+
+
+class TitleIndex:
+    def __init__(self) -> None:
+        # Each maps a year, then a key, to film ids.
+        self._exact: dict[int | None, dict[str, set[int]]] = defaultdict(dict)
+        self._loose: dict[int | None, dict[str, set[int]]] = defaultdict(dict)
+        self._parts: dict[int | None, dict[str, set[int]]] = defaultdict(dict)
+
+    @classmethod
+    def of_catalogue(cls) -> TitleIndex:
+        index = cls()
+        for pk, title, others, year in Film.objects.values_list(
+            "pk", "title", "other_titles", "year"
+        ):
+            index.add(pk, [title, *others], year)
+        return index
+
+    def add(self, film_id: int, titles: Sequence[str], year: int | None) -> None:
+        """File a film under its titles, the main one first."""
+        for shelf, keys in (
+            (self._exact[year], [squash(titles[0])]),
+            (self._loose[year], map(_loose_key, titles)),
+            (self._parts[year], _part_keys(titles)),
+        ):
+            for key in keys:
+                shelf.setdefault(key, set()).add(film_id)
+
+    def match(self, titles: Sequence[str], year: int | None) -> Match | None:
+        """Find the films that fit best. The main title comes first."""
+        return next(self.matches(titles, year), None)
+
+    def matches(self, titles: Sequence[str], year: int | None) -> Iterator[Match]:
+        """Give each kind of match that exists, surest first."""
+        for fit, ids in self._attempts(titles, year):
+            if ids:
+                yield Match(sorted(ids), fit)
+
+    def _attempts(self, titles: Sequence[str], year: int | None) -> Iterator[tuple[Fit, set[int]]]:
+        exact, loose = [squash(titles[0])], [_loose_key(title) for title in titles]
+        if year is None:
+            # Without a year, an undated film is no likelier than its dated namesakes.
+            yield Fit.UNDATED, _find(self._exact, list(self._exact), exact)
+            yield Fit.UNDATED, _find(self._loose, list(self._loose), loose)
+            return
+        yield Fit.EXACT, _find(self._exact, [year], exact)
+        yield Fit.OTHER_TITLE, _find(self._loose, [year], loose)
+        yield Fit.NEXT_YEAR, _find(self._exact, [year - 1, year + 1], exact)
+        yield Fit.NEXT_YEAR, _find(self._loose, [year - 1, year + 1], loose)
+        yield Fit.UNDATED, _find(self._exact, [None], exact)
+        # A whole title against a part, never two parts: a series' films share their first part.
+        shortened = _find(self._parts, [year], loose)
+        yield Fit.SUBTITLE, shortened | _find(self._loose, [year], _part_keys(titles))
+        yield Fit.SPELLING, _find(self._loose, [year], self._spelt_like(loose[0], year))
+
+    def _spelt_like(self, key: str, year: int) -> list[str]:
+        keys = self._loose.get(year, {}).keys()
+        alike = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS)
+        # A sequel differs from its original by little more than a number.
+        return [other for other, _, _ in alike if _digits(other) == _digits(key)]
+
+
+def _find(
+    index: dict[int | None, dict[str, set[int]]], years: Iterable[int | None], keys: Sequence[str]
+) -> set[int]:
+    shelves = (index[year] for year in years if year in index)
+    return {film_id for shelf in shelves for key in keys for film_id in shelf.get(key, ())}
+
+
+def _loose_key(title: str) -> str:
+    kept = (NUMERALS.get(w, w) for w in words(without_article(title)) if w not in FILLERS)
+    return "".join(kept) or squash(title)
+
+
+def _part_keys(titles: Sequence[str]) -> list[str]:
+    """Key what stands before and after each colon or dash."""
+    cuts = ((title, cut) for title in titles for cut in SUBTITLE.finditer(title))
+    parts = (part for title, cut in cuts for part in (title[: cut.start()], title[cut.end() :]))
+    return [_loose_key(part) for part in parts]
+
+
+def _digits(key: str) -> list[str]:
+    return re.findall(r"\d+", key)

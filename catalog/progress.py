@@ -1,0 +1,32 @@
+"""How long jobs say where they are, and how a terminal shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as Bars
+
+Progress = Callable[[str, float], None]  # a stage, and the fraction of that stage that is done
+
+
+def silent(stage: str, fraction: float) -> None:
+    """Report to nobody."""
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """Draw one bar per stage on standard error."""
+    label = TextColumn("{task.description}", markup=False)
+    columns = (label, BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    stages: dict[str, TaskID] = {}
+    with Bars(*columns, console=Console(stderr=True), redirect_stdout=False) as bars:
+
+        def report(stage: str, fraction: float) -> None:
+            if stage not in stages:
+                stages[stage] = bars.add_task(stage, total=1)
+            bars.update(stages[stage], completed=fraction)
+
+        yield report

@@ -1,0 +1,91 @@
+"""Keeps search current: a large stored index, plus a small one for films changed since.
+
+Imports and the worker build the large index. A viewer's request only ever builds the small one.
+"""
+
+from __future__ import annotations
+
+import logging
+import tempfile
+import zipfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from numpy.typing import NDArray
+
+from catalog.models import Edition, Film
+from catalog.progress import Progress, silent
+from catalog.search.index import FILM_FIELDS, Index
+from catalog.shelf import Shelf, current_shelf
+
+logger = logging.getLogger(__name__)
+
+MOST_UNINDEXED = 500  # changed films that a request will index; more wait for `refresh_index`
+STAGE = "Indexing for search"
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    index: Index
+    rows: NDArray[np.int64]  # each indexed film's shelf row; -1 if deleted or indexed anew
+
+
+@lru_cache(maxsize=1)
+def segments(shelf: Shelf) -> tuple[Segment, Segment]:
+    stored = _stored_index(shelf.search_index)
+    stale = _stale_rows(shelf, stored)
+    latest = stale[np.lexsort((-shelf.rating_counts[stale], -shelf.revisions[stale]))]
+    ids = shelf.ids[latest[:MOST_UNINDEXED]].tolist()
+    recent = Index.build(Film.objects.filter(pk__in=ids).values(*FILM_FIELDS))
+    rows = np.where(np.isin(stored.ids, recent.ids), -1, shelf.rows(stored.ids))
+    return Segment(stored, rows), Segment(recent, shelf.rows(recent.ids))
+
+
+def refresh_index(progress: Progress = silent) -> bool:
+    """Rebuild the stored index if any film has changed since; say whether one had."""
+    shelf = current_shelf()
+    if not len(_stale_rows(shelf, _stored_index(shelf.search_index))):
+        return False
+    with tempfile.TemporaryFile() as file:
+        Index.build(_all_films(len(shelf), progress)).save(file)
+        name = default_storage.save(f"search/{shelf.version}.npz", File(file))
+    with transaction.atomic():
+        edition = Edition.lock()
+        outdated, edition.search_index = edition.search_index.name, name
+        edition.save(update_fields=["search_index"])
+        if outdated and outdated != name:
+            transaction.on_commit(lambda: default_storage.delete(outdated), robust=True)
+    _stored_index.cache_clear()
+    progress(STAGE, 1)
+    return True
+
+
+def _all_films(count: int, progress: Progress) -> Iterator[Mapping[str, Any]]:
+    for done, film in enumerate(Film.objects.values(*FILM_FIELDS).iterator()):
+        if done % 1000 == 0:
+            progress(STAGE, done / count)
+        yield film
+
+
+def _stale_rows(shelf: Shelf, index: Index) -> NDArray[np.int64]:
+    rows = shelf.rows(index.ids)
+    indexed = np.zeros(len(shelf), dtype=np.int64)
+    indexed[rows[rows >= 0]] = index.revisions[rows >= 0]
+    return np.flatnonzero(indexed != shelf.revisions)
+
+
+@lru_cache(maxsize=1)
+def _stored_index(name: str) -> Index:
+    if name:
+        try:
+            with default_storage.open(name) as file:
+                return Index.load(file)
+        except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile) as error:
+            logger.warning("The search index %s is unreadable until it is rebuilt: %s", name, error)
+    return Index.build([])

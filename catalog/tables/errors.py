@@ -1,0 +1,25 @@
+from __future__ import annotations
+
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+Source = Path | zipfile.Path
+
+
+class BadInput(Exception):  # noqa: N818
+    """A file that cannot be used. The message names the file, the line and the cause."""
+
+    def __init__(self, source: Source | str, cause: str, line: int | None = None) -> None:
+        super().__init__(f"{source}, line {line}: {cause}" if line else f"{source}: {cause}")
+
+
+def refuse(source: Source, table: pd.DataFrame, wrong: ArrayLike, cause: str) -> None:
+    """Stop at the first of a table's rows that is wrong; `cause` may cite its {columns}."""
+    rows = np.flatnonzero(wrong)
+    if len(rows):
+        cells = {str(name): column.iloc[rows[0]] for name, column in table.items()}
+        raise BadInput(source, cause.format(**cells), int(table.index[rows[0]]))

@@ -1,0 +1,62 @@
+"""Titles as people say them, from titles as catalogues file them."""
+
+from __future__ import annotations
+
+import html
+import re
+import unicodedata
+from typing import NamedTuple
+
+from catalog.text import distinct
+
+ENGLISH_ARTICLES = ("The", "A", "An")
+# Those that only ever stand last as an article come first. The rest also end English titles
+# ("Die, Monster, Die"), so they are moved only in a bracketed original title.
+ARTICLES = (*ENGLISH_ARTICLES, "Le", "La", "Les", "L'", "Un", "Une", "Il", "Lo", "Gli", "Una")
+ARTICLES += ("El", "Los", "Las", "Der", "Das", "Ein", "Eine", "Het", "Een", "Det", "Den", "Os")
+DOUBTFUL_ARTICLES = ("Die", "I", "De", "En", "Ett", "O", "As", "Um", "Uma", "Az")
+
+YEAR = re.compile(r"\s*\(((?:18|19|20)\d\d)(?:\s*[-–]\s*\d{0,4})?\)\)?(?:\s*\((?:V|TV)\))?$")
+LAST_BRACKET = re.compile(r"(?<=\S)\s+\(((?:[^()]|\([^()]*\))*)\)$")
+ALIAS_MARK = re.compile(r"^(?:a\.k\.a\.?|aka\b)\s*", re.IGNORECASE)
+TRAILING_ARTICLE = re.compile(r"(?P<name>.+?), (?P<article>[A-Z][a-z]{0,3}'?)(?P<subtitle>: .*)?")
+ENTITY = re.compile(r"&#?\w+;")
+
+
+class Title(NamedTuple):
+    name: str
+    others: list[str]
+    year: int | None
+
+
+def parse_title(filed: str) -> Title:
+    """Take "Postman, The (Postino, Il) (1994)" apart: The Postman, Il Postino and 1994."""
+    unescaped = ENTITY.sub(lambda entity: html.unescape(entity[0]), filed)
+    text = " ".join(unicodedata.normalize("NFC", unescaped).split())
+    year = None
+    if (dated := YEAR.search(text)) and dated.start():
+        text, year = text[: dated.start()], int(dated[1])
+    others: list[str] = []
+    while bracket := LAST_BRACKET.search(text):
+        text = text[: bracket.start()]
+        others.insert(0, _article_first(ALIAS_MARK.sub("", bracket[1]), foreign=True))
+    name, *others = distinct([_article_first(text, foreign=False), *others]) or [""]
+    return Title(name, others, year)
+
+
+def without_article(title: str) -> str:
+    """Drop a leading English article, which people often leave out."""
+    first, _, rest = title.partition(" ")
+    return rest if rest and first.capitalize() in ENGLISH_ARTICLES else title
+
+
+def _article_first(title: str, foreign: bool) -> str:
+    if not (parts := TRAILING_ARTICLE.fullmatch(title)):
+        return title
+    name, article, subtitle = parts["name"], parts["article"], parts["subtitle"] or ""
+    # "Blechtrommel, Die" is German, but a title that already says "Die" is an English command.
+    doubtful = foreign or (article == "Die" and article not in name)
+    if article not in ARTICLES and not (doubtful and article in DOUBTFUL_ARTICLES):
+        return title
+    space = "" if article.endswith("'") else " "
+    return f"{article}{space}{name}{subtitle}"
