@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from accounts import views
+
+urlpatterns = [
+    path("account/", views.account, name="account"),
+    path("account/", include("allauth.account.urls")),
+    path("theme/", views.theme, name="theme"),
+]

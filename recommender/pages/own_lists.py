@@ -1,0 +1,56 @@
+"""A member's watchlist and history, paged by position so that taps cause no repeats or gaps."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from accounts.models import Member
+from accounts.stance import DISLIKED_UP_TO, LIKED_FROM
+
+PAGE_LENGTH = 24
+
+
+class Tab(NamedTuple):
+    label: str
+    condition: Q
+
+
+_RATED = ~Q(thumb=0) | Q(stars__isnull=False)
+HISTORY = {
+    "": Tab("Everything", _RATED | Q(seen=True) | Q(dismissed=True) | Q(muted=True)),
+    "liked": Tab("Liked", Q(thumb=1) | Q(stars__gte=LIKED_FROM)),
+    "disliked": Tab("Disliked", Q(thumb=-1) | Q(stars__lte=DISLIKED_UP_TO)),
+    "starred": Tab("With stars", Q(stars__isnull=False)),
+    "seen": Tab("Seen", Q(seen=True)),
+    "dismissed": Tab("Not interested", Q(dismissed=True)),
+    "muted": Tab("Not used for picks", Q(muted=True)),
+}
+WATCHLIST = Q(watchlist=True)
+
+
+@dataclass(frozen=True)
+class Stretch:
+    film_ids: list[int]
+    total: int
+    next_cursor: str | None
+
+
+def stretch_of(member: Member, condition: Q, cursor: str) -> Stretch:
+    """The films after the cursor, latest first. Raises ValueError for a malformed cursor."""
+    opinions = rest = member.opinions.filter(condition).order_by("-updated_at", "-pk")
+    if cursor:
+        moment, last = cursor.split("_")
+        when = datetime.fromisoformat(moment)
+        rest = opinions.filter(Q(updated_at__lt=when) | Q(updated_at=when, pk__lt=int(last)))
+    rows = list(rest.values_list("film_id", "updated_at", "pk")[: PAGE_LENGTH + 1])
+    next_cursor = None
+    if len(rows) > PAGE_LENGTH:
+        _, updated_at, pk = rows[PAGE_LENGTH - 1]
+        next_cursor = f"{updated_at.isoformat()}_{pk}"
+    return Stretch([row[0] for row in rows[:PAGE_LENGTH]], opinions.count(), next_cursor)
+
+
+def liked_count(member: Member) -> int:
+    return member.opinions.filter(HISTORY["liked"].condition).count()

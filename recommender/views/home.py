@@ -1,0 +1,56 @@
+import secrets
+
+from django.core.exceptions import BadRequest
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from accounts.http import MemberRequest, Request, members_only, page
+from accounts.opinions import watchlist_of
+from recommender.cards import Programme
+from recommender.live import first_training, live_model
+from recommender.pages.home import guest_rows, member_rows, shuffled_row
+
+
+@page
+def home(request: Request) -> HttpResponse:
+    programme = Programme(request.user)
+    if programme.member is None:
+        rows = programme.fill(guest_rows(programme.shelf))
+        return render(request, "pages/front.html", {"rows": rows})
+    # Without JavaScript, a row's Shuffle button asks for the whole page again.
+    shuffles = {request.GET.get("shuffle", ""): request.GET.get("seed", "")}
+    rows = programme.fill(member_rows(programme, programme.member, shuffles))
+    is_new = not programme.member.genres and not programme.member.opinions.exists()
+    return render(request, "pages/home.html", {"rows": rows, "is_new": is_new, "seed": _seed()})
+
+
+@page
+@members_only
+def shuffle(request: MemberRequest) -> HttpResponse:
+    """A new draw for one genre's row. The page says which films it shows, to avoid repeats."""
+    programme = Programme(request.user)
+    current = _film_ids(request, "current")
+    taken = {*_film_ids(request, "shown"), *watchlist_of(request.user)} - {*current}
+    genre, seed = request.GET.get("shuffle", ""), request.GET.get("seed", "")
+    row = shuffled_row(programme, genre, seed, list(taken), current)
+    programme.fill([row])
+    return render(request, "parts/row.html", {"row": row, "seed": _seed()})
+
+
+@page
+def training(request: Request) -> HttpResponse:
+    """The banner asks for itself until the first training is over."""
+    run = first_training()
+    ready = run is None and live_model().run_id is not None
+    return render(request, "parts/training.html", {"run": run, "ready": ready})
+
+
+def _seed() -> str:
+    return secrets.token_hex(4)
+
+
+def _film_ids(request: Request, name: str) -> list[int]:
+    words = " ".join(request.GET.getlist(name)).split()
+    if not all(word.isdecimal() and len(word) < 19 for word in words):
+        raise BadRequest(f"{name} must list film ids.")
+    return [int(word) for word in words]

@@ -1,0 +1,62 @@
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from accounts.http import MemberRequest, members_only, page, personal, render_page
+from catalog.shelf import current_shelf
+from recommender.cards import Programme
+from recommender.pages.own_lists import liked_count
+from recommender.pages.search import LONGEST_QUERY, results
+from recommender.pages.well_known import well_known
+
+FILMS_A_PAGE = 24
+PAGES = 4
+
+
+class GenresForm(forms.Form):
+    genres = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
+
+    def offer(self, names: list[str]) -> None:
+        self.fields["genres"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
+
+
+@personal
+@require_http_methods(["GET", "HEAD", "POST"])
+@members_only
+def choose_genres(request: MemberRequest) -> HttpResponse:
+    member = request.user
+    form = GenresForm(
+        request.POST if request.method == "POST" else None, initial={"genres": member.genres}
+    )
+    form.offer(list(current_shelf().genres))
+    is_new = not member.opinions.exists()
+    if form.is_valid():
+        member.genres = sorted(set(form.cleaned_data["genres"]))
+        member.save(update_fields=["genres"])
+        return redirect("choose_films" if is_new else "home")
+    return render(request, "pages/choose_genres.html", {"form": form, "is_new": is_new})
+
+
+@page
+@members_only
+def choose_films(request: MemberRequest) -> HttpResponse:
+    programme = Programme(request.user)
+    query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
+    number = {str(n): n for n in range(1, PAGES + 1)}.get(request.GET.get("page", ""), 1)
+    next_page = None
+    if query:
+        film_ids = results(programme, query, FILMS_A_PAGE)
+    else:
+        # The set depends on the genres alone, so it holds still while films are tapped.
+        offered = well_known(programme.shelf, request.user.genres, FILMS_A_PAGE * PAGES)
+        film_ids = offered[FILMS_A_PAGE * (number - 1) : FILMS_A_PAGE * number]
+        next_page = number + 1 if len(offered) > FILMS_A_PAGE * number else None
+    context = {
+        "query": query,
+        "longest": LONGEST_QUERY,
+        "cards": programme.plain_cards(film_ids).values(),
+        "next_page": next_page,
+        "liked": liked_count(request.user),
+    }
+    return render_page(request, "pages/choose_films.html", context, "results", "more")

@@ -1,0 +1,36 @@
+// The "Why this?" sheet, the rows' arrows and the notes at the foot of the screen.
+(() => {
+  const byId = (id) => document.getElementById(id);
+
+  // Everything outside a modal dialog is inert, so the notes move in while it is open.
+  document.addEventListener("htmx:afterSwap", ({ target }) => {
+    if (target.id !== "sheet") return;
+    byId("toasts").replaceChildren();
+    byId("dialog").append(byId("toasts"));
+    byId("dialog").showModal();
+  });
+
+  function tidy() {
+    byId("toasts").replaceChildren();
+    document.body.append(byId("toasts"));
+    byId("sheet").replaceChildren();
+  }
+
+  document.addEventListener("close", ({ target }) => target.isConnected && tidy(), true);
+  document.addEventListener("htmx:historyRestore", ({ detail }) => {
+    if (detail.cacheMiss) return;
+    byId("dialog").removeAttribute("open");
+    tidy();
+  });
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.id === "dialog") target.close();
+    const arrow = target.closest("[data-scroll]");
+    const rail = arrow?.closest(".row").querySelector(".rail");
+    rail?.scrollBy({ left: arrow.dataset.scroll * rail.clientWidth * 0.8, behavior: "smooth" });
+  });
+
+  document.addEventListener("animationend", ({ animationName, target }) => {
+    if (animationName === "toast-out") target.remove();
+  });
+})();

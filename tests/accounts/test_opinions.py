@@ -1,0 +1,30 @@
+import pytest
+
+from accounts import opinions
+from accounts.stance import Tap
+from catalog.models import Film
+
+
+@pytest.fixture
+def tap(member):
+    film = Film.objects.create(title="Heat")
+
+    def tap(which):
+        opinions.change(member=member, film_id=film.pk, how=lambda stance: stance.after(which))
+        return member.opinions.first()
+
+    return tap
+
+
+def test_only_a_change_of_rating_moves_its_date(tap):
+    assert tap(Tap.SEEN).rated_at is None
+    liked_at = tap(Tap.LIKE).rated_at
+    assert tap(Tap.LIKE).rated_at == tap(Tap.MUTE).rated_at == liked_at
+    assert tap(Tap.DISLIKE).rated_at > liked_at
+    assert tap(Tap.UNDISLIKE).rated_at is None
+
+
+def test_an_opinion_that_says_nothing_is_not_kept(tap):
+    assert tap(Tap.UNLIKE) is None
+    assert tap(Tap.WATCHLIST) is not None
+    assert tap(Tap.UNWATCHLIST) is None

@@ -1,0 +1,63 @@
+import re
+
+import pytest
+from django.contrib.auth.models import Permission
+from django.test import Client
+
+from tests.conftest import PASSWORD
+
+NEW = {"password1": "a-newer-longer-secret", "password2": "a-newer-longer-secret"}
+
+
+def has_new_password(member):
+    member.refresh_from_db()
+    return member.check_password(NEW["password1"])
+
+
+def link_in(text):
+    found = re.search(r"http://testserver/account/password/reset/key/[\w-]+/", text)
+    return found and found[0]
+
+
+def issue_link(client, member):
+    data = {"action": "issue_reset_link", "_selected_action": member.pk}
+    return link_in(client.post("/admin/accounts/member/", data).text)
+
+
+def reset_with(link):
+    browser = Client()
+    browser.post(browser.get(link).url, NEW)
+
+
+@pytest.mark.parametrize(("old", "changed"), [(PASSWORD, True), ("wrong", False)])
+def test_changing_a_password_needs_the_old_one(client, member, old, changed):
+    client.force_login(member)
+    client.post("/account/password/change/", {"oldpassword": old, **NEW})
+    assert has_new_password(member) == changed
+
+
+def test_without_mail_the_viewer_is_sent_to_an_admin_whose_link_works_once(admin_client, member):
+    assert "Ask its admin" in Client().get("/account/password/reset/").text
+    link = issue_link(admin_client, member)
+    reset_with(link)
+    assert has_new_password(member)
+    assert "no longer works" in Client().get(link).text
+
+
+def test_with_mail_the_link_is_sent(client, member, settings, mailoutbox):
+    settings.MAIL_CONFIGURED = True
+    member.email = "member@example.com"
+    member.save()
+    assert 'name="email"' in client.get("/account/password/reset/").text
+    client.post("/account/password/reset/", {"email": member.email})
+    reset_with(link_in(mailoutbox[0].body))
+    assert has_new_password(member)
+
+
+def test_staff_cannot_issue_a_link_for_an_admin(client, member, other_member, admin_user):
+    member.is_staff = True
+    member.save()
+    member.user_permissions.add(Permission.objects.get(codename="change_member"))
+    client.force_login(member)
+    assert issue_link(client, other_member)
+    assert not issue_link(client, admin_user)

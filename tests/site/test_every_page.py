@@ -1,0 +1,58 @@
+"""Rules that hold for every viewers' address."""
+
+import re
+
+import pytest
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from accounts.stance import Tap
+from catalog.models import Film
+from recommender.urls import urlpatterns
+from tests.site.helpers import give, htmx
+
+PUBLIC = {"home", "training", "browse", "search", "film"}
+POSTED = {"tap", "undo"}
+every_route = pytest.mark.parametrize("route", urlpatterns, ids=lambda route: route.name)
+
+
+def address(route, film):
+    return reverse(route.name, args=[film.pk] if route.pattern.converters else [])
+
+
+@every_route
+def test_the_wrong_method_is_refused(viewer, film, route):
+    wrong = viewer.get if route.name in POSTED else viewer.delete
+    assert wrong(address(route, film)).status_code == 405
+
+
+@every_route
+def test_guests_reach_only_public_pages(client, film, route):
+    response = (client.post if route.name in POSTED else client.get)(address(route, film))
+    if route.name in PUBLIC:
+        assert response.status_code == 200
+    else:
+        assert response.url.startswith("/account/login/?next=")
+
+
+@every_route
+def test_no_cache_may_keep_the_answer(viewer, film, route):
+    response = viewer.get(address(route, film))
+    assert {"private", "no-store"} <= set(response["Cache-Control"].split(", "))
+    assert "HX-Request" in response["Vary"]
+
+
+@every_route
+def test_titles_stay_text_and_nothing_is_inline(viewer, member, film, route):
+    give(member, Tap.LIKE, Film.objects.exclude(pk=film.pk)[:2])
+    give(member, Tap.WATCHLIST, [film])
+    Film.objects.update(title='"><qq>', overview="<qq>", directors=["<qq>"], genres=["<qq>"])
+    if route.name in POSTED:
+        text = viewer.post(address(route, film), {"tap": "like"}, headers=htmx()).text
+    else:
+        text = viewer.get(address(route, film)).text
+    assert not re.search(r"<qq| style=|<style|<script>", text, re.IGNORECASE)
+
+
+def test_the_page_for_a_crash_needs_no_database():
+    assert "The reel snapped" in render_to_string("500.html")

@@ -1,0 +1,105 @@
+from accounts.stance import Tap
+from catalog.models import CommunitySet, Film
+from recommender import explanation_log
+from recommender.models import Explanation, TrainingRun
+from tests.site.helpers import films_of, give, queries_for, shown
+from tests.world import GENRES
+
+
+def prefer(member, *genres):
+    member.genres = list(genres)
+    member.save()
+
+
+def test_a_guest_gets_search_and_well_known_films_but_no_buttons(client, catalogue):
+    response = client.get("/")
+    most_rated = Film.objects.order_by("-rating_count").values_list("pk", flat=True)[:5]
+    assert set(most_rated) & set(shown(response)[:5])
+    assert 'role="search"' in response.text
+    assert "/tap/" not in response.text
+
+
+def test_an_empty_catalogue_is_explained_to_guests_and_members(client, member):
+    assert "The catalogue is empty" in client.get("/").text
+    client.force_login(member)
+    assert "Nothing to pick from" in client.get("/").text
+
+
+def test_the_footer_credits_the_community_set(client, catalogue):
+    CommunitySet.objects.update(credit="Ratings by the <Film Club>")
+    assert "Ratings by the &lt;Film Club&gt;" in client.get("/").text
+
+
+def test_rows_run_from_top_picks_to_the_watchlist_without_a_film_twice(viewer, member, trained):
+    prefer(member, "Comedy", "Horror")
+    liked, *saved = films_of("Action")[:3]
+    give(member, Tap.LIKE, [liked])
+    give(member, Tap.WATCHLIST, saved)
+    response = viewer.get("/")
+    top, because, comedy, horror, watchlist = response.context["rows"]
+    assert top.place == "top picks"
+    assert because.anchor.title == liked.title
+    assert [card.genres for card in comedy.cards] == [["Comedy"]] * 10
+    assert [card.genres for card in horror.cards] == [["Horror"]] * 10
+    assert watchlist.film_ids == [film.pk for film in reversed(saved)]
+    assert len(shown(response)) == len(set(shown(response)))
+
+
+def test_every_card_has_stars_and_a_reason_and_is_logged(viewer, member, trained):
+    give(member, Tap.LIKE, films_of("Horror")[:3])
+    response = viewer.get("/")
+    cards = [card for row in response.context["rows"] for card in row.cards]
+    assert response.text.count("</b> for you") == response.text.count('"reason"') == len(cards)
+    explanation_log.flush()
+    logged = Explanation.objects.filter(member=member, run_id=trained.pk)
+    assert set(logged.values_list("film", "wording")) == {(c.id, c.reason) for c in cards}
+
+
+def test_someone_who_chose_only_horror_gets_mostly_horror(viewer, member, trained):
+    prefer(member, "Horror")
+    top = viewer.get("/").context["rows"][0].cards
+    assert sum(card.genres == ["Horror"] for card in top) > len(top) / 2
+
+
+def test_rated_seen_and_dismissed_films_leave_on_the_next_request(viewer, trained):
+    taps = ["like", "dislike", "seen", "dismiss"]
+    tapped = shown(viewer.get("/"))[: len(taps)]
+    for film_id, tap in zip(tapped, taps, strict=True):
+        viewer.post(f"/films/{film_id}/tap/", {"tap": tap})
+    assert not set(tapped) & set(shown(viewer.get("/")))
+
+
+def test_a_film_deleted_since_training_leaves_no_hole(viewer, trained):
+    before = shown(viewer.get("/"))
+    Film.objects.filter(pk=before[0]).delete()
+    assert len(shown(viewer.get("/"))) == len(before)
+
+
+def test_someone_elses_taps_do_not_show(viewer, other_member):
+    before = shown(viewer.get("/"))
+    give(other_member, Tap.DISMISS, Film.objects.filter(pk__in=before))
+    assert shown(viewer.get("/")) == before
+
+
+def test_more_rows_take_no_more_queries(viewer, member, trained):
+    give(member, Tap.LIKE, films_of("Horror")[:1])
+    few = queries_for(viewer, "/")
+    prefer(member, *GENRES)
+    give(member, Tap.LIKE, films_of("Comedy")[:10])
+    give(member, Tap.WATCHLIST, films_of("Drama")[:10])
+    assert queries_for(viewer, "/") <= few
+
+
+def test_a_banner_follows_the_first_training(client, catalogue):
+    run = TrainingRun.objects.create(stage="Fitting factors", progress=0.4)
+    assert "Fitting factors" in client.get("/").text
+    assert 'value="0.40"' in client.get("/training/").text
+    run.delete()
+    assert not client.get("/training/").text.strip()
+
+
+def test_the_banner_ends_by_offering_the_new_picks(client, trained):
+    assert 'id="training"' not in client.get("/").text
+    last = client.get("/training/").text
+    assert "See the new picks" in last
+    assert "hx-trigger" not in last

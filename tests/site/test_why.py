@@ -1,0 +1,50 @@
+import pytest
+
+from accounts.stance import Tap
+from tests.site.helpers import films_of, give, htmx, shown
+
+
+@pytest.fixture
+def liked(member, trained):
+    films = films_of("Horror")[:3]
+    give(member, Tap.LIKE, films)
+    return {film.pk for film in films}
+
+
+@pytest.fixture
+def url(viewer, liked):
+    return f"/films/{shown(viewer.get('/'))[0]}/why/"
+
+
+def behind(client, url):
+    return [card.id for card in client.get(url).context["why"].films]
+
+
+def test_the_panel_shows_shares_of_the_whole_and_the_viewers_own_films(viewer, url, liked):
+    response = viewer.get(url, headers=htmx("sheet"))
+    bars = response.context["why"].bars
+    assert sum(abs(bar.share) for bar in bars) == pytest.approx(100, abs=len(bars))
+    assert response.text.count("<rect") == len(bars)
+    assert "<html" not in response.text
+    assert set() < set(behind(viewer, url)) <= liked
+
+
+def test_a_muted_film_stops_counting_until_history_brings_it_back(viewer, url):
+    strongest = behind(viewer, url)[0]
+    viewer.post(f"/films/{strongest}/tap/", {"tap": "mute", "layout": "mute"})
+    assert strongest not in behind(viewer, url)
+    assert strongest not in shown(viewer.get("/"))
+    history = viewer.get("/history/?show=muted")
+    assert shown(history) == [strongest]
+    assert 'value="unmute"' in history.text
+    viewer.post(f"/films/{strongest}/tap/", {"tap": "unmute"})
+    assert behind(viewer, url)[0] == strongest
+
+
+def test_another_member_sees_none_of_those_films(viewer, url, other_member):
+    viewer.force_login(other_member)
+    assert behind(viewer, url) == []
+
+
+def test_a_rated_film_says_that_it_is_no_longer_picked(viewer, liked):
+    assert "no longer picked" in viewer.get(f"/films/{min(liked)}/why/").text
