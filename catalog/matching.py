@@ -20,7 +20,12 @@ SPELT += ("twelve", "thirteen")
 NUMERALS = {word: str(n) for run in (ROMAN, SPELT) for n, word in enumerate(run, 1)}
 FILLERS = {"the", "and", "part", "vol", "volume", "episode", "chapter", "3d"}
 SUBTITLE = re.compile(r": | [-–] |, or\b|; ")
+PRESENTER = re.compile(r"^(?:\S+ ){1,2}\S+(?:['’]s|s['’]) ")  # "Monty Python's Life of Brian"
+SEQUEL_NUMBER = re.compile(r" (?:Part )?(?:\d|[IVX]+)(?=: )")  # "Ice Age 2: The Meltdown"
 LEAST_LIKENESS = 90  # of 100
+SHORTEST_RESPELT = 12  # letters; below it one letter makes another film: Revolution, Resolution
+
+Filed = dict[int | None, dict[str, set[int]]]  # film ids by year, then by key
 
 
 class Fit(IntEnum):
@@ -41,10 +46,10 @@ class Match(NamedTuple):
 
 class TitleIndex:
     def __init__(self) -> None:
-        # Each maps a year, then a key, to film ids.
-        self._exact: dict[int | None, dict[str, set[int]]] = defaultdict(dict)
-        self._loose: dict[int | None, dict[str, set[int]]] = defaultdict(dict)
-        self._parts: dict[int | None, dict[str, set[int]]] = defaultdict(dict)
+        self._exact: Filed = defaultdict(dict)
+        self._others: Filed = defaultdict(dict)
+        self._loose: Filed = defaultdict(dict)
+        self._parts: Filed = defaultdict(dict)
 
     @classmethod
     def of_catalogue(cls) -> TitleIndex:
@@ -59,6 +64,7 @@ class TitleIndex:
         """File a film under its titles, the main one first."""
         for shelf, keys in (
             (self._exact[year], [squash(titles[0])]),
+            (self._others[year], map(squash, titles[1:])),
             (self._loose[year], map(_loose_key, titles)),
             (self._parts[year], _part_keys(titles)),
         ):
@@ -84,8 +90,9 @@ class TitleIndex:
             return
         yield Fit.EXACT, _find(self._exact, [year], exact)
         yield Fit.OTHER_TITLE, _find(self._loose, [year], loose)
+        # With the year in doubt the title must not be: The Frozen (2012) is not Frozen (2013).
         yield Fit.NEXT_YEAR, _find(self._exact, [year - 1, year + 1], exact)
-        yield Fit.NEXT_YEAR, _find(self._loose, [year - 1, year + 1], loose)
+        yield Fit.NEXT_YEAR, _find(self._others, [year - 1, year + 1], exact)
         yield Fit.UNDATED, _find(self._exact, [None], exact)
         # A whole title against a part, never two parts: a series' films share their first part.
         shortened = _find(self._parts, [year], loose)
@@ -93,29 +100,32 @@ class TitleIndex:
         yield Fit.SPELLING, _find(self._loose, [year], self._spelt_like(loose[0], year))
 
     def _spelt_like(self, key: str, year: int) -> list[str]:
+        if len(key) < SHORTEST_RESPELT:
+            return []
         keys = self._loose.get(year, {}).keys()
         alike = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS)
         # A sequel differs from its original by little more than a number.
         return [other for other, _, _ in alike if _digits(other) == _digits(key)]
 
 
-def _find(
-    index: dict[int | None, dict[str, set[int]]], years: Iterable[int | None], keys: Sequence[str]
-) -> set[int]:
+def _find(index: Filed, years: Iterable[int | None], keys: Sequence[str]) -> set[int]:
     shelves = (index[year] for year in years if year in index)
     return {film_id for shelf in shelves for key in keys for film_id in shelf.get(key, ())}
 
 
 def _loose_key(title: str) -> str:
-    kept = (NUMERALS.get(w, w) for w in words(without_article(title)) if w not in FILLERS)
-    return "".join(kept) or squash(title)
+    kept = [word for word in words(without_article(title)) if word not in FILLERS]
+    # Nine and 9 are two films of one year, so a number that is the whole title stays as written.
+    return "".join(NUMERALS.get(w, w) if len(kept) > 1 else w for w in kept) or squash(title)
 
 
 def _part_keys(titles: Sequence[str]) -> list[str]:
-    """Key what stands before and after each colon or dash."""
+    """Key what stands on each side of a colon or dash, and each title less its trimmings."""
     cuts = ((title, cut) for title in titles for cut in SUBTITLE.finditer(title))
     parts = (part for title, cut in cuts for part in (title[: cut.start()], title[cut.end() :]))
-    return [_loose_key(part) for part in parts]
+    trimmings = (PRESENTER, SEQUEL_NUMBER)
+    trimmed = (each.sub("", title) for title in titles for each in trimmings if each.search(title))
+    return [_loose_key(part) for part in (*parts, *trimmed)]
 
 
 def _digits(key: str) -> list[str]:

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from catalog.search.terms import FIELD_WEIGHTS, term_weights, title_keys
+from catalog.search.terms import FIELDS, term_weights, title_keys
 
-FILM_FIELDS = ("pk", "revision", *FIELD_WEIGHTS)
+FILM_FIELDS = ("pk", "revision", *FIELDS)
 LAST_CHARACTER = chr(0x10FFFF)
 
 

@@ -50,8 +50,8 @@ class Lookup:
             total += idf * weights
             covered += idf * (weights > 0)
             wanted += idf
-        for pair in dict.fromkeys(pairs(words)):
-            weights = self._term(pair)
+        for last, pair in enumerate(pairs(words), 2):
+            weights = self._begun(pair) if unfinished and last == len(words) else self._term(pair)
             total += self._idf(weights) * weights
         return total * (covered / wanted) ** 3 if wanted else total
 
@@ -60,14 +60,16 @@ class Lookup:
         term = stem(word)
         weights = self._term(term)
         if len(word) >= SHORTEST_COMPLETED and (unfinished or not weights.any()):
-            completed = self._gather(_terms, lambda terms: [terms.starting(word)])
-            weights = np.maximum(weights, GUESSED * completed)
+            weights = np.maximum(weights, GUESSED * self._begun(word))
         if len(word) >= SHORTEST_CORRECTED and not weights.any() and not word.isdigit():
             weights = GUESSED * self._gather(_terms, lambda terms: _closest(terms, term))
         return weights
 
     def _term(self, term: str) -> Scores:
         return self._gather(_terms, lambda terms: [terms.exactly(term)])
+
+    def _begun(self, start: str) -> Scores:
+        return self._gather(_terms, lambda terms: [terms.starting(start)])
 
     def _idf(self, weights: Scores) -> float:
         found = np.count_nonzero(weights)

@@ -18,11 +18,11 @@ WITH_YEAR = re.compile(r"(?P<title>.+?)[\s,(]+(?P<year>(?:18|19|20)\d\d)\)?")
 
 # Relevance runs between these, from the least rated film to the most. An exact title has 1.
 TITLE_BEGUN = (0.85, 0.99)
-TITLE_MISTYPED = (0.8, 0.95)
+TITLE_MISTYPED = (0.82, 0.95)
 TITLE_PERHAPS_MISTYPED = (0.2, 0.9)  # the query makes sense as it stands: "hat", or "heat"?
 BEST_KEYWORDS = 0.8
-FAME_BOOST = 1.0  # the most rated film's keywords count this much more than an unrated one's
-WEAKEST = 0.03
+FAME_BOOST = 2.0  # so the most rated film's keywords count three times an unrated one's
+WEAKEST = 0.15
 
 
 @dataclass(frozen=True)

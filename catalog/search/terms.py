@@ -11,15 +11,17 @@ from typing import Any
 from catalog.text import squash, words
 from catalog.titles import without_article
 
-FIELD_WEIGHTS = {
-    "title": 3.0,
-    "other_titles": 1.5,
-    "directors": 3.0,
-    "cast": 3.0,
-    "genres": 2.5,
-    "tags": 3.0,
-    "overview": 2.0,
-    "year": 1.0,
+# Each field's weight, and its usual length in words. Adding that length to a field's own keeps a
+# film with a single tag, or a one-line overview, from outranking every well-described one.
+FIELDS = {
+    "title": (3.0, 2),
+    "other_titles": (1.5, 3),
+    "directors": (3.0, 2),
+    "cast": (3.0, 8),
+    "genres": (3.0, 2),
+    "tags": (3.0, 10),
+    "overview": (3.0, 60),
+    "year": (1.0, 1),
 }
 STOP_WORDS = frozenset(
     {"a", "an", "and", "as", "at", "by", "for", "from", "in", "is", "it", "of", "on", "the", "to"}
@@ -28,13 +30,13 @@ STOP_WORDS = frozenset(
 
 
 def term_weights(film: Mapping[str, Any]) -> dict[str, float]:
-    """Sum over the fields: field weight × (1 + ln count) / √(field length).
+    """Sum over the fields: field weight × (1 + ln count) / √(length + usual length).
 
     This is the TF half of TF-IDF. The IDF is applied at query time, so that one film's weights
     never depend on another's and a single film can be indexed alone.
     """
     weights: dict[str, float] = {}
-    for field, field_weight in FIELD_WEIGHTS.items():
+    for field, (field_weight, usual_length) in FIELDS.items():
         if not (value := film[field]):
             continue
         if field == "overview":
@@ -45,7 +47,7 @@ def term_weights(film: Mapping[str, Any]) -> dict[str, float]:
             terms = [term for phrase in phrases for term in (*map(stem, phrase), *pairs(phrase))]
             length = sum(map(len, phrases))
         for term, count in Counter(terms).items():
-            weight = field_weight * (1 + math.log(count)) / math.sqrt(length)
+            weight = field_weight * (1 + math.log(count)) / math.sqrt(length + usual_length)
             weights[term] = weights.get(term, 0) + weight
     return weights
 

@@ -19,6 +19,9 @@ GROUPED_DIGITS = re.compile(r"\d{1,3}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*")
 NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2\d{2,4}\b")
 # As seconds this is beyond the year 5000, and as milliseconds it is early in 1973.
 MILLISECONDS_FROM = 1e11
+# As seconds these all fall on 1 January 1970; as a spreadsheet's days they run from 1982 to 2064.
+SPREADSHEET_DAYS = (30_000, 60_000)
+SPREADSHEET_1970 = 25_569
 
 
 class BadCellError(ValueError):
@@ -48,11 +51,14 @@ def number(cells: pa.Array) -> pa.Array:
 
 
 def moment(cells: pa.Array) -> pa.Array:
-    """Unix seconds, from seconds, milliseconds or a date (in UTC unless it names a zone)."""
+    """Unix seconds, from seconds, milliseconds, spreadsheet days or dates (UTC unless stated)."""
     values = _cast(cells, pa.float64())
     if values is None:
         day_first = _day_comes_first(cells.unique().drop_null().to_pylist())
         values = _parse_each(cells, pa.float64(), partial(_moment, day_first=day_first))
+    least, most = pc.min_max(values).as_py().values()
+    if least and SPREADSHEET_DAYS[0] <= least <= most <= SPREADSHEET_DAYS[1]:
+        return pc.multiply(pc.subtract(values, SPREADSHEET_1970), 86_400)
     return pc.if_else(pc.greater(values, MILLISECONDS_FROM), pc.divide(values, 1000), values)
 
 

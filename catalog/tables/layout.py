@@ -54,7 +54,7 @@ def read_header(source: Source, stream: TextIO, columns: Sequence[Column]) -> La
                 closest = (number, missing)
     lacking = " or ".join(column.heading for column in closest[1])
     wanted = ",".join(column.heading for column in required)
-    cause = f"no {lacking} column; the file needs a header row with at least {wanted}"
+    cause = f"no {lacking} column; the header row needs at least {wanted}"
     raise BadInput(source, cause, closest[0] or 1)
 
 

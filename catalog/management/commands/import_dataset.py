@@ -3,16 +3,17 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from catalog.datasets import Dataset, Scale, read_dataset
 from catalog.importing import import_dataset
 from catalog.progress import Progress, progress_bars
 from catalog.starter import HOW_TO_INSTALL, starter_is_installed
 from catalog.tables import BadInput
+from jobs.commands import DatabaseCommand
 
 
-class Command(BaseCommand):
+class Command(DatabaseCommand):
     help = "Replace the community ratings with a data set, and merge its films into the catalogue."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+from catalog.models import Film
+from catalog.shelf import current_shelf
+
+pytestmark = pytest.mark.django_db
+
+
+def test_an_empty_catalogue_has_an_empty_shelf():
+    shelf = current_shelf()
+    assert (len(shelf), shelf.genres, shelf.rows([1]).tolist()) == (0, [], [-1])
+    assert not shelf.in_genres(["Drama"]).size
+
+
+def test_the_shelf_holds_the_catalogue_as_columns():
+    heat = Film.objects.create(title="Heat", year=1995, genres=["Crime", "Action"])
+    bare = Film.objects.create(title="Bare")
+    shelf = current_shelf()
+    assert shelf.rows([bare.pk, bare.pk + 1, heat.pk]).tolist() == [1, -1, 0]
+    assert shelf.years[0] == 1995 and np.isnan(shelf.years[1])
+    assert shelf.genres == ["Action", "Crime"]
+    assert shelf.in_genres(["Crime", "Western"]).tolist() == [True, False]
+
+
+def test_an_unchanged_catalogue_costs_one_query(django_assert_num_queries):
+    Film.objects.create(title="Heat")
+    shelf = current_shelf()
+    with django_assert_num_queries(1):
+        assert current_shelf() is shelf
+
+
+@pytest.mark.parametrize(
+    ("write", "years"),
+    [
+        (lambda film: Film(pk=film.pk, year=2).save(update_fields=["year"]), [2]),
+        (lambda film: Film.objects.update(year=2), [2]),
+        (lambda film: Film.objects.bulk_update([Film(pk=film.pk, year=2)], ["year"]), [2]),
+        (lambda film: Film.objects.bulk_create([Film(year=2)]), [1, 2]),
+        (lambda film: film.delete(), []),
+        (lambda film: Film.objects.all().delete(), []),
+    ],
+)
+def test_every_kind_of_write_refreshes_the_shelf(write, years):
+    film = Film.objects.create(year=1)
+    current_shelf()
+    write(film)
+    assert current_shelf().years.tolist() == years
