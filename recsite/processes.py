@@ -13,8 +13,8 @@ CELERY_ENVIRONMENT = {
     # Stop at once, not after the job in hand: it goes back to the queue.
     "REMAP_SIGTERM": "SIGQUIT",
     "CELERY_SKIP_CHECKS": "1",
-    # Celery's warning about root concerns pickled messages, which this site never accepts.
-    "C_FORCE_ROOT": "1",
+    # `serve` says this once, without Celery's advice about options that it does not have.
+    "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",
 }
 
 

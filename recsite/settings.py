@@ -179,6 +179,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": schedule, "options": {"expires": expires}}
     for task, schedule, expires in [
         ("jobs.tasks.sweep", 30, 30),
+        ("catalog.tasks.refresh_search_index", 300, 300),
         ("recommender.tasks.retrain_if_changed", crontab(hour=3, minute=0), 12 * 3600),
         ("recommender.tasks.prune_explanation_log", crontab(hour=2, minute=30), 12 * 3600),
         ("recsite.tasks.tidy", crontab(minute=15), 3000),

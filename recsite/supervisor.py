@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 logger = logging.getLogger(__name__)
 
-GRACE_SECONDS = 10
+GRACE_SECONDS = 7
 LONGEST_PAUSE_SECONDS = 30
 PR_SET_PDEATHSIG = 1
 
@@ -70,6 +70,8 @@ class Child:
             self.command,
             env=os.environ | self.environment,
             stdin=subprocess.DEVNULL,
+            # Logs go to standard error. Celery's own chatter about Ctrl-C would mislead here.
+            stdout=subprocess.DEVNULL,
             pass_fds=self.inherited_files,
             # In a group of its own, it hears of Ctrl-C once, from the supervisor.
             process_group=0,

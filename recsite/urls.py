@@ -1,4 +1,5 @@
 from allauth.account.decorators import secure_admin_login
+from django.apps import apps
 from django.contrib import admin
 from django.urls import include, path
 
@@ -7,6 +8,10 @@ from recsite.health import healthz
 
 admin.site.site_header = admin.site.site_title = "Matinee admin"
 admin.site.index_title = "Overview"
+# The log and the runs need the width more.
+admin.site.enable_nav_sidebar = False
+# allauth also calls its section "Accounts".
+apps.get_app_config("account").verbose_name = "Mail"
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),

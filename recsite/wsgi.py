@@ -17,11 +17,13 @@ application = get_wsgi_application()
 def _start_background_work() -> None:
     from django.urls import get_resolver
 
-    from jobs.background import every
+    from catalog.search import search
+    from jobs.background import do_safely, every
     from recommender import explanation_log, live
 
-    # Imports every view now, so that the first visitor does not wait for it.
+    # Views, search index and model are loaded now, so that no visitor waits for them.
     get_resolver().check()
+    do_safely(lambda: search("matinee", 1))
     live.follow()
     every(explanation_log.FLUSH_SECONDS, explanation_log.flush_settled)
     atexit.register(explanation_log.flush)

@@ -24,9 +24,18 @@ MOST_SEARCH_WORDS = 10
 
 @admin.register(Explanation)
 class ExplanationAdmin(admin.ModelAdmin):
-    list_display = ["shown_at", "member", "film", "wording", "place", "run", "outcome", "flag"]
+    list_display = [
+        "shown_at",
+        "member",
+        "film",
+        "wording",
+        "place",
+        "model_name",
+        "outcome",
+        "flag",
+    ]
     list_display_links = ["wording"]
-    list_select_related = ["member", "film", "run"]
+    list_select_related = ["member", "film"]
     list_filter = [
         "shown_at",
         "flagged",
@@ -70,6 +79,10 @@ class ExplanationAdmin(admin.ModelAdmin):
     def save_model(self, request: HttpRequest, obj: Explanation, form: Any, change: bool) -> None:
         # An outcome may have arrived since the entry was read.
         obj.save(update_fields=["flagged", "note"])
+
+    @admin.display(description="Model")
+    def model_name(self, entry: Explanation) -> str:
+        return f"Run\N{NBSP}{entry.run_id}" if entry.run_id else "Untrained"
 
     @admin.display(description="Flag")
     def flag(self, entry: Explanation) -> str:

@@ -27,6 +27,7 @@ class TrainingRunAdmin(admin.ModelAdmin):
     list_per_page = 20
     sortable_by = ["created_at"]
     actions = None
+    empty_value_display = ""
     fieldsets = [
         (None, {"fields": ["status", "recipe", "data", "held_out_score", "held_out_quality"]}),
         ("History", {"fields": ["trigger", "requested_by", "created_at", "took", "went_live_at"]}),
@@ -61,7 +62,7 @@ class TrainingRunAdmin(admin.ModelAdmin):
         if run.ratings is None:
             return None
         counts = (f"{count:,}" for count in (run.ratings, run.viewers, run.films))
-        return format_html("{}&nbsp;ratings<br>{}&nbsp;viewers<br>{}&nbsp;films", *counts)
+        return format_html("{}&nbsp;ratings <br>{}&nbsp;viewers <br>{}&nbsp;films", *counts)
 
     @admin.display(description="Held-out score")
     def held_out_score(self, run: TrainingRun) -> str | None:

@@ -29,6 +29,7 @@ class Explanation(models.Model):
         null=True,
         blank=True,
         related_name="+",
+        db_index=False,
         verbose_name="model",
     )
     shown_at = models.DateTimeField("shown", db_index=True)
@@ -49,7 +50,8 @@ class Explanation(models.Model):
             )
         ]
         indexes = [
-            models.Index(fields=["shown_at"], condition=models.Q(flagged=True), name="flagged")
+            models.Index(fields=["shown_at"], condition=models.Q(flagged=True), name="flagged"),
+            models.Index(fields=["run", "shown_at"], name="by_run"),
         ]
 
     def __str__(self) -> str:

@@ -6,6 +6,7 @@ checksums. Each host unpacks it once, and its web processes memory-map the same 
 
 import shutil
 import tempfile
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,6 +23,7 @@ from recommender.engine.errors import BadBundle
 from recommender.engine.model import Model
 
 FOLDER = "models"
+ABANDONED_SECONDS = 24 * 3600
 
 
 def store(model: Model, run_id: int) -> str:
@@ -79,6 +81,10 @@ def _unpack(name: str, folder: Path) -> None:
 
 @contextmanager
 def _scratch() -> Iterator[Path]:
+    for leftover in settings.CACHE_ROOT.glob("bundle-*"):  # from a worker that was killed
+        with suppress(FileNotFoundError):
+            if time.time() - leftover.stat().st_mtime > ABANDONED_SECONDS:
+                shutil.rmtree(leftover)
     # Not the system's temporary folder, which is often a small disk in memory.
     with tempfile.TemporaryDirectory(prefix="bundle-", dir=settings.CACHE_ROOT) as folder:
         yield Path(folder)

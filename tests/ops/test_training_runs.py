@@ -20,6 +20,7 @@ from recommender.engine.report import Report
 from recommender.models import TrainingRun
 from recommender.runs import bundles, publishing, scheduling, training
 from recommender.runs.foreground import train_now
+from tests.servers import manage
 
 Trigger = TrainingRun.Trigger
 
@@ -215,3 +216,9 @@ def test_the_command_fails_with_the_cause_when_there_is_nothing_to_learn(db):
     with pytest.raises(CommandError, match="failed, and the live model is unchanged") as failed:
         call_command("train", verbosity=0)
     assert "Error:" not in str(failed.value)
+
+
+def test_the_command_asks_for_a_migration_on_a_new_home(tmp_path):
+    done = manage(tmp_path, "train", check=False)
+    assert done.returncode == 1
+    assert done.stderr.endswith("First run: manage.py migrate\n")

@@ -2,19 +2,20 @@ from argparse import ArgumentParser
 from contextlib import nullcontext
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 from rich.console import Console
 from rich.table import Column, Table
 
 from catalog.progress import Progress, progress_bars, silent
 from jobs.attempt import Watcher
+from jobs.commands import DatabaseCommand
 from jobs.models import State
 from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.models import TrainingRun
 from recommender.runs.foreground import train_now
 
 
-class Command(BaseCommand):
+class Command(DatabaseCommand):
     help = "Trains a model in the foreground and makes it live, unless it is held back."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

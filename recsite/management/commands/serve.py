@@ -1,4 +1,5 @@
 import errno
+import os
 import socket
 from typing import Any
 
@@ -22,6 +23,10 @@ class Command(BaseCommand):
                 raise SystemExit("\nStopped.") from None
             self.say(f"\nMatinee is at {settings.SITE_URL}/  (Ctrl-C stops it)")
             self.say(f"Its data is in {settings.MATINEE_HOME}")
+            if os.geteuid() == 0:
+                self.say(
+                    "It is running as root, which it does not need. An ordinary user is safer."
+                )
             if link := first_admin.link():
                 self.say(f"\nCreate the first admin with this one-time link:\n{link}\n")
             connections.close_all()

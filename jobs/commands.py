@@ -1,0 +1,14 @@
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+
+class DatabaseCommand(BaseCommand):
+    """A command that refuses, in one line, to run on a database that lacks its tables."""
+
+    requires_migrations_checks = True
+
+    def check_migrations(self) -> None:
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            raise CommandError("The database is new or out of date. First run: manage.py migrate")
