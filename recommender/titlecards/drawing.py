@@ -24,7 +24,7 @@ def title_card(title: str, year: int | None, genres: tuple[str, ...]) -> SafeStr
         palettes, faces, frames = [*palettes, *SILVER * 2], [*faces, ENGRAVED], ["arch", "inset"]
     elif year and year < 1980:
         faces, frames = [*faces, FAT], ["inset", "arch", "bleed"]
-    inks = dice.choice(palettes)
+    inks = _shuffle_inks(dice.choice(palettes), dice)
     motif = dice.choice([*lead.motifs, *lead.motifs, *(others[0].motifs if others else ())])
     frame = dice.choice(frames)
 
@@ -52,6 +52,11 @@ def genre_art(genre: str) -> SafeString:
     art = _art(style.motifs[0], dice, dice.choice(style.palettes), "bleed", 0, WIDTH)
     fill = 'preserveAspectRatio="xMidYMid slice"'
     return mark_safe(f'<svg viewBox="0 0 {WIDTH} {WIDTH}" {fill} aria-hidden="true">{art}</svg>')
+
+
+def _shuffle_inks(inks: Palette, dice: Random) -> Palette:
+    """Trading two inks keeps the mood, and makes twins in a row much rarer."""
+    return dice.choice([inks, inks._replace(sky=inks.main, main=inks.sky)])
 
 
 def _set_title(title: str, face: Face) -> list[Block]:

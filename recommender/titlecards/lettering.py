@@ -59,6 +59,8 @@ def fit(text: str, face: Face, height: int) -> Block:
     if len(text) > LONGEST_TEXT:
         text = text[: LONGEST_TEXT - 1].rstrip() + "…"
     words = [piece for word in text.split() for piece in textwrap.wrap(word, LONGEST_WORD)]
+    if len(words) > 1 and len(words[-1]) == 1:
+        words[-2:] = [" ".join(words[-2:])]  # A sequel's number looks lost on its own line.
     widths = [sum(_WIDTHS.get(letter, 1.0) for letter in word) for word in words]
     for size in range(face.largest, SMALLEST_SIZE - 1, -1):
         room = MEASURE / (size * face.breadth)

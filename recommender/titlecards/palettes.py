@@ -32,6 +32,10 @@ NIGHT = _palettes(
     "e8e2d4 1b1f27 2b3140 6a7488 e0452f",
     "22141c f4e3d3 6b2338 bd4b4b f4c27a",
     "1a1c16 efe9cf d8cfa8 7d7f55 c6422a",
+    "1c1730 efe6f5 4b3d8f 8573c9 ffb86b",
+    "b8321f fbeedd 24161a 6e4a48 f6d7a8",
+    "dfe5e6 12202b 5d8497 23465a f7f1de",
+    "20160f f6e4c4 b96a1e 6b3a16 fbe7b9",
 )
 COSMIC = _palettes(
     "0a0f24 eaf0ff 1c2a6b 4f7cff ffd166",

@@ -44,7 +44,7 @@ def test_awkward_titles_fit_their_cards_in_the_real_fonts(open_tab):
             document.body.innerHTML = markup;
             await Promise.all([...document.fonts].map(font => font.load()));
             return [...document.querySelectorAll("text")]
-                .filter(line => line.getBBox().x < 0 || line.getBBox().x + line.getBBox().width > 200)
+                .filter(line => line.getComputedTextLength() > 180)
                 .map(line => `${line.classList}: ${line.textContent}`);
         }""",
         "".join(cards),
