@@ -1,7 +1,8 @@
 from __future__ import annotations
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.contrib.admin.views.main import ORDER_VAR
+from django.db.models import Case, QuerySet, When
 from django.http import HttpRequest
 
 from catalog.forms import FilmForm
@@ -46,9 +47,13 @@ class FilmAdmin(admin.ModelAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Film], search_term: str
     ) -> tuple[QuerySet[Film], bool]:
-        if search_term:
-            queryset = queryset.filter(pk__in=search(search_term, MOST_FOUND).ids.tolist())
-        return queryset, False
+        if not search_term:
+            return queryset, False
+        ids = search(search_term, MOST_FOUND).ids.tolist()
+        if ids and ORDER_VAR not in request.GET:
+            places = (When(pk=pk, then=place) for place, pk in enumerate(ids))
+            queryset = queryset.order_by(Case(*places))
+        return queryset.filter(pk__in=ids), False
 
     @admin.display(description="genres")
     def genre_names(self, film: Film) -> str:

@@ -15,8 +15,10 @@ from catalog.text import squash, words
 from catalog.titles import without_article
 
 ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii")
-SPELT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
-SPELT += ("twelve", "thirteen")
+SPELT = (
+    *("one", "two", "three", "four", "five", "six", "seven"),
+    *("eight", "nine", "ten", "eleven", "twelve", "thirteen"),
+)
 NUMERALS = {word: str(n) for run in (ROMAN, SPELT) for n, word in enumerate(run, 1)}
 FILLERS = {"the", "and", "part", "vol", "volume", "episode", "chapter", "3d"}
 SUBTITLE = re.compile(r": | [-–] |, or\b|; ")

@@ -48,7 +48,7 @@ class FilmQuerySet(models.QuerySet["Film"]):
     """Announces bulk writes too, so that no write leaves a cache stale."""
 
     @transaction.atomic
-    def bulk_create(self, *args: Any, **kwargs: Any) -> list[Film]:
+    def bulk_create(self, *args: Any, **kwargs: Any) -> list[Any]:
         Edition.advance()
         return super().bulk_create(*args, **kwargs)
 
@@ -95,7 +95,7 @@ class Film(models.Model):
         return f"{self.title} ({self.year})" if self.year else self.title
 
     @transaction.atomic
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         self.revision = Edition.advance()
         if kwargs.get("update_fields"):
             kwargs["update_fields"] = [*kwargs["update_fields"], "revision"]

@@ -10,10 +10,12 @@ from typing import NamedTuple
 from catalog.text import distinct
 
 ENGLISH_ARTICLES = ("The", "A", "An")
-# Those that only ever stand last as an article come first. The rest also end English titles
-# ("Die, Monster, Die"), so they are moved only in a bracketed original title.
-ARTICLES = (*ENGLISH_ARTICLES, "Le", "La", "Les", "L'", "Un", "Une", "Il", "Lo", "Gli", "Una")
-ARTICLES += ("El", "Los", "Las", "Der", "Das", "Ein", "Eine", "Het", "Een", "Det", "Den", "Os")
+ARTICLES = (
+    *ENGLISH_ARTICLES,
+    *("Le", "La", "Les", "L'", "Un", "Une", "Il", "Lo", "Gli", "Una", "El", "Los", "Las", "Os"),
+    *("Der", "Das", "Ein", "Eine", "Het", "Een", "Det", "Den"),
+)
+# These can also be an English title's last word, as in "Die, Monster, Die" and "Me, Myself, I".
 DOUBTFUL_ARTICLES = ("Die", "I", "De", "En", "Ett", "O", "As", "Um", "Uma", "Az")
 
 YEAR = re.compile(r"\s*\(((?:18|19|20)\d\d)(?:\s*[-–]\s*\d{0,4})?\)\)?(?:\s*\((?:V|TV)\))?$")
@@ -54,9 +56,8 @@ def _article_first(title: str, foreign: bool) -> str:
     if not (parts := TRAILING_ARTICLE.fullmatch(title)):
         return title
     name, article, subtitle = parts["name"], parts["article"], parts["subtitle"] or ""
-    # "Blechtrommel, Die" is German, but a title that already says "Die" is an English command.
-    doubtful = foreign or (article == "Die" and article not in name)
-    if article not in ARTICLES and not (doubtful and article in DOUBTFUL_ARTICLES):
+    sounds_english = not foreign and ("," in name or article in name.split())
+    if article not in ARTICLES and (sounds_english or article not in DOUBTFUL_ARTICLES):
         return title
     space = "" if article.endswith("'") else " "
     return f"{article}{space}{name}{subtitle}"

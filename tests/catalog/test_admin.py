@@ -64,6 +64,12 @@ def test_the_list_can_be_searched_and_filtered(admin_client, heat_page, query):
     assert [film.title for film in films] == ["Fargo"]
 
 
+def test_search_results_stand_in_order_of_relevance(admin_client, load):
+    load("1,Fog Warning (1990),,\n2,Fog (2026),,\n", "a,1,5,\n")
+    films = admin_client.get(LIST, {"q": "fog"}).context["cl"].result_list
+    assert [film.title for film in films] == ["Fog", "Fog Warning"]
+
+
 def test_the_community_set_can_be_read_but_not_deleted(admin_client, heat_page):
     pk = CommunitySet.current().pk
     page = admin_client.get(reverse("admin:catalog_communityset_change", args=[pk]))

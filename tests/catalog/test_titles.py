@@ -15,6 +15,8 @@ from catalog.titles import parse_title
         ("Atalante, L' (1934)", ("L'Atalante", [], 1934)),
         ("Tin Drum, The (Blechtrommel, Die)", ("The Tin Drum", ["Die Blechtrommel"], None)),
         ("Die, Monster, Die (1965)", ("Die, Monster, Die", [], 1965)),
+        ("Vitelloni, I (1953)", ("I Vitelloni", [], 1953)),
+        ("Me, Myself, I (1999)", ("Me, Myself, I", [], 1999)),
         ("Seven (a.k.a. Se7en) (1995)", ("Seven", ["Se7en"], 1995)),
         ("Crow, The: Wicked Prayer (2005)", ("The Crow: Wicked Prayer", [], 2005)),
         ("(500) Days of Summer (2009)", ("(500) Days of Summer", [], 2009)),

@@ -38,9 +38,10 @@ class Command(DatabaseCommand):
             f"by {community.rater_count:,} raters.\n"
             f"Films: {outcome.added:,} added, {outcome.merged:,} already here, "
             f"{outcome.removed:,} removed, {outcome.kept:,} kept from the old set.\n"
-            f"{community.credit}\n"
-            "Picks use the new ratings after the next training: manage.py train"
         )
+        if community.credit:
+            self.stdout.write(community.credit)
+        self.stdout.write("Picks use the new ratings after the next training: manage.py train")
 
 
 def _read(source: str, scale: Scale | None, progress: Progress) -> Dataset:
