@@ -34,16 +34,19 @@ def enqueue(job: AnyJob) -> AnyJob:
 def nudge(job: Job) -> None:
     limit = job.time_limit.total_seconds()
     try:
-        current_app.send_task(
-            "jobs.tasks.run",
-            args=[job._meta.label, job.pk],
-            queue=job.queue,
-            # The sweeper sends a fresh one, so they need not pile up behind a long job.
-            expires=SILENCE.total_seconds() * 2,
-            soft_time_limit=limit,
-            time_limit=limit + 60,
-            retry=False,
-        )
+        # One try only: someone may be waiting for a page.
+        with current_app.connection_for_write(transport_options={"max_retries": 0}) as broker:
+            current_app.send_task(
+                "jobs.tasks.run",
+                args=[job._meta.label, job.pk],
+                queue=job.queue,
+                # The sweeper sends a fresh one, so they need not pile up behind a long job.
+                expires=SILENCE.total_seconds() * 2,
+                soft_time_limit=limit,
+                time_limit=limit + 60,
+                connection=broker,
+                retry=False,
+            )
     except Exception as error:  # Each broker has errors of its own, and none loses the job.
         logger.warning("%s will start when the broker answers: %s", job, error)
 

@@ -1,6 +1,7 @@
 """The one-time link that creates the first admin, so that there is no default password."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import login
@@ -24,6 +25,13 @@ class FirstAdminForm(UserCreationForm):
     class Meta:
         model = Member
         fields = ["username"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].widget.attrs["autocomplete"] = "username"
+        # A broken rule is explained when it is broken.
+        for field in self.fields.values():
+            field.help_text = ""
 
 
 def link() -> str | None:

@@ -1,5 +1,6 @@
 """Settings, fed by the environment. docs/configuration.md lists every variable."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -118,6 +119,8 @@ _database: dict[str, Any]
 if _postgres := env.url(
     "DATABASE_URL", {"postgres", "postgresql"}, "postgres://user:password@host:5432/matinee"
 ):
+    if not find_spec("psycopg"):
+        raise env.BadSetting("DATABASE_URL", 'needs a driver: pip install -e ".[postgres]"')
     _database = Env.db_url_config(_postgres.geturl())
 else:
     _database = {

@@ -60,7 +60,14 @@ def test_a_public_address_stays_behind_its_proxy_with_secure_cookies(load):
     assert settings["CSRF_TRUSTED_ORIGINS"] == ["https://films.example.org"]
 
 
-def test_services_are_configured_by_their_urls(load):
+def test_postgresql_without_its_driver_says_what_to_install(load, monkeypatch):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    with pytest.raises(environment.BadSetting, match="needs a driver: pip install"):
+        load(DATABASE_URL="postgres://localhost/films")
+
+
+def test_services_are_configured_by_their_urls(load, monkeypatch):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: True)
     settings = load(
         REDIS_URL="redis://localhost:6380/2",
         DATABASE_URL="postgres://matinee:p%40ss@localhost/films",
