@@ -26,9 +26,7 @@ class Advice:
         self, facts: Facts, stars: Ensemble, order: Ensemble | None, viewer: Viewer
     ) -> None:
         self._facts, self._stars = facts, stars
-        rows = facts.rows(viewer.film_ids)
-        known = rows >= 0
-        self._history = History.of(rows[known], viewer.stars[known], viewer.times[known])
+        self._history = viewer.history(facts.rows(viewer.film_ids))
         self._seen = facts.mask(viewer.film_ids) | facts.mask(viewer.hidden_ids)
         pull = genre_pull(facts, viewer.genres, len(self._history))
         self._ranker = Ranker(order or stars, order is None, self._history, pull)

@@ -69,6 +69,23 @@ class Dataset:
         per_rating = ("viewers", "films", "stars", "times", "sequence")
         return replace(self, **{name: getattr(self, name)[kept] for name in per_rating})
 
+    def in_stretches(self, length: int) -> "Dataset":
+        """The same ratings, as if a new viewer took over after every `length` of them."""
+        firsts = self.places % length == 0
+        stretches = np.cumsum(firsts, dtype=np.int32) - 1
+        return replace(self, viewers=stretches, public=self.public[self.viewers[firsts]])
+
+    @cached_property
+    def places(self) -> Ints:
+        """How many of its viewer's ratings came before each."""
+        return np.arange(len(self)) - self.starts[self.viewers]
+
+    @cached_property
+    def newest_year(self) -> float:
+        """The year of the newest films that are being watched."""
+        years = self.catalogue.filled_years[self.films[self.age < 0.05]]
+        return float(np.quantile(years, 0.99, method="lower")) if len(years) else 0.0
+
     @cached_property
     def starts(self) -> Ints:
         """Viewer v's ratings are those from `starts[v]` up to `starts[v + 1]`."""

@@ -9,7 +9,6 @@ from scipy import sparse
 from recommender.engine.arrays import Arrays, Floats, Ints, Mask, pack, unpack
 from recommender.engine.dataset import Dataset
 from recommender.engine.films import Films
-from recommender.engine.franchises import first_parts
 
 WELL_KNOWN_SHARE = 0.15  # of the rated films
 ACCLAIMED_STARS = 3.75
@@ -29,7 +28,7 @@ class Facts:
             "ids": films.ids,
             "counts": counts,
             "usual_stars": usual_stars,
-            "first_parts": first_parts(films),
+            "first_parts": films.first_parts,
         }
         for kind, labels in {
             "genres": films.genre_labels,

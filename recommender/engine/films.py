@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from recommender.engine.arrays import Floats, Ints, unit_rows
+from recommender.engine.franchises import first_parts
 
 Names = Sequence[Sequence[str]]
 MOST_WORDS = 30_000
@@ -69,6 +70,10 @@ class Films:
         known = self.years[~np.isnan(self.years)]
         typical = np.median(known) if len(known) else 0.0
         return np.nan_to_num(self.years, nan=typical).astype(np.float32)
+
+    @cached_property
+    def first_parts(self) -> Ints:
+        return first_parts(self.titles, self.filled_years, self.genres)
 
     @cached_property
     def words(self) -> sparse.csr_array:

@@ -1,11 +1,11 @@
 """Guesses from titles and years which films continue which."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
-from recommender.engine.arrays import Ints
-from recommender.engine.films import Films
+from recommender.engine.arrays import Floats, Ints
 
 _ARTICLE = re.compile(r"^(?:the|an?) ")
 _NUMBER = r"(?:[2-9]|1[0-2]|i{2,3}|iv|vi{0,3}|ix|x|two|three|four|five)"
@@ -19,26 +19,25 @@ _CONTINUATION = re.compile(
 LONGEST_GAP = 20  # years from one instalment to the next
 
 
-def first_parts(films: Films) -> Ints:
+def first_parts(titles: Sequence[str], years: Floats, genres: Sequence[Sequence[str]]) -> Ints:
     """For each film, the row of the first in its series: its own, if it is not a sequel."""
-    firsts = np.arange(len(films), dtype=np.int32)
-    years = films.filled_years
+
+    def continues(row: int, before: int) -> bool:
+        own, earlier = set(genres[row]), set(genres[before])
+        alike = 2 * len(own & earlier) >= min(len(own), len(earlier))
+        return alike and years[row] - years[before] <= LONGEST_GAP
+
+    firsts = np.arange(len(titles), dtype=np.int32)
     series: dict[str, int] = {}  # stem → the latest instalment so far
     for row in np.argsort(years, kind="stable"):
-        title = _ARTICLE.sub("", films.titles[row].casefold())
+        title = _ARTICLE.sub("", titles[row].casefold())
         stem = _INSTALMENT.sub("", title)
         short = _CONTINUATION.sub("", stem)
         before = series.get(stem, series.get(short))
-        if before is not None and title != short and _continues(films, row, before):
+        if before is not None and title != short and continues(row, before):
             firsts[row] = firsts[before]
             series[short] = row
         elif stem != short and not stem.endswith("s") and short not in series and " " in short:
             series[short] = row  # "Harry Potter and the …" has no film called "Harry Potter".
         series[stem] = row
     return firsts
-
-
-def _continues(films: Films, row: int, before: int) -> bool:
-    own, earlier = set(films.genres[row]), set(films.genres[before])
-    alike = 2 * len(own & earlier) >= min(len(own), len(earlier))
-    return alike and films.filled_years[row] - films.filled_years[before] <= LONGEST_GAP

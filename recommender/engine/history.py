@@ -20,6 +20,11 @@ class Viewer:
     # Never to be picked, though they say nothing of taste.
     hidden_ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
+    def history(self, rows: Ints) -> "History":
+        """Given each film's row in a model, which is -1 for a film that the model lacks."""
+        known = rows >= 0
+        return History.of(rows[known], self.stars[known], self.times[known])
+
 
 @dataclass(frozen=True)
 class History:

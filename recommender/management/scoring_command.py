@@ -4,16 +4,17 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 from threadpoolctl import threadpool_limits
 
 from catalog.progress import Progress, progress_bars
 from catalog.tables import BadInput
+from jobs.commands import DatabaseCommand
 from recommender.engine.model import Model
 from recommender.live import live_model
 
 
-class ScoringCommand(BaseCommand):
+class ScoringCommand(DatabaseCommand):
     """Scores a file of histories with the live model, and prints a CSV table."""
 
     columns: Sequence[str]

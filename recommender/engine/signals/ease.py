@@ -21,16 +21,16 @@ class Ease(Signal):
     columns = {"lately": RISING, "just_now": RISING, "ever": RISING, "not_liked": FREE}
 
     head: int = 3000
-    ridge: float = 4.0  # times the square root of the number of likes, over ten
+    ridge: float = 1.5  # times the root of the Gram matrix's trace, so that it grows with the data
     other_weight: float = 0.25  # of a film watched but not liked
-    half_life: float = 0.5  # as a share of all ratings
+    half_life: float = 0.35  # as a share of all ratings
 
     def learn(self, data: Dataset) -> Arrays:
         head = best(data.counts, min(self.head, np.count_nonzero(data.counts)))
         freshness = np.exp2(-data.age / self.half_life / 2)
         matrix = data.matrix(np.where(data.liked, 1, self.other_weight) * freshness)[:, head]
         gram = (matrix.T @ matrix).toarray()
-        gram[np.diag_indices_from(gram)] += self.ridge * np.sqrt(1 + np.trace(gram)) / 10 * 2
+        gram[np.diag_indices_from(gram)] += self.ridge * np.sqrt(1 + np.trace(gram))
         inverse = linalg.inv(gram, overwrite_a=True, assume_a="pos") if len(head) else gram
         # The extra row and column of zeros stand for every film outside the head.
         weights = np.zeros((len(head) + 1, len(head) + 1), np.float32)

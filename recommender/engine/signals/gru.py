@@ -46,12 +46,12 @@ class Gru(Signal):
     size: int = 64
     length: int = 24
     horizon: int = 12
-    epochs: float = 12
+    epochs: float = 7
     most_steps: int = 2500
     batch: int = 64
     rivals: int = 256
     rate: float = 0.01
-    decay: float = 0.1
+    decay: float = 0.5
     dropout: float = 0.3
 
     def learn(self, data: Dataset) -> Arrays:

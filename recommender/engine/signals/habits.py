@@ -20,13 +20,25 @@ class Habits(Signal):
         "years_newer": FREE,
         "fame_fit": RISING,
         "more_famous": FREE,
+        "stage_fit": FREE,
+        "next_part": RISING,
         "length": FREE,
+        "visits": FREE,
         "sitting": FREE,
     }
 
     def learn(self, data: Dataset) -> Arrays:
         fame = np.log1p(data.counts / max(len(data), 1) * 1e5)
-        return {"years": data.catalogue.filled_years, "fame": fame}
+        # How far into a history each film tends to come.
+        places = np.log(data.places + 5)
+        stage = (data.per_film(places) + 3 * places.mean()) / (data.counts + 3)
+        films = data.catalogue
+        return {
+            "years": films.filled_years,
+            "fame": fame,
+            "stage": stage,
+            "series": films.first_parts,
+        }
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         lately, just_now = history.recency(15), history.recency(3)
@@ -44,10 +56,20 @@ class Habits(Signal):
         fame_fit, _, more_famous = compare(self.arrays["fame"].round(1), 0.5)
         times = np.where(history.kept, np.nan_to_num(history.times, nan=-np.inf), -np.inf)
         sitting = times > times.max(axis=1, keepdims=True, initial=-np.inf) - DAY / 2
+        length = history.kept.sum(axis=1, keepdims=True)
+        returns = np.diff(history.times, prepend=history.times[:1]) > DAY / 2
         return side_by_side(
             history,
             films,
             *(era_fit, era_fit_just_now, newer, fame_fit, more_famous),
-            np.log1p(history.kept.sum(axis=1, keepdims=True)),
+            self.arrays["stage"][films] - np.log(length + 5),
+            np.sqrt(history.recency(8) @ self.evidence(history, films)),
+            np.log1p(length),
+            np.log1p(history.weights @ returns)[:, None],
             np.log1p(sitting.sum(axis=1, keepdims=True)),
         )
+
+    def evidence(self, history: History, films: Ints) -> Floats:
+        series = self.arrays["series"]
+        same = series[history.films, None] == series[films]
+        return (same & history.liked[:, None]).astype(np.float32)

@@ -21,7 +21,8 @@ class Kindred(Signal):
     columns = {"liked": RISING, "lift": RISING}
 
     most_raters: int = 5000
-    sharpness: float = 3.0
+    memory: float = 40  # the half-life of the viewer's own history, in films
+    sharpness: float = 2.5
     half_life: float = 0.3  # as a share of all ratings
 
     def learn(self, data: Dataset) -> Arrays:
@@ -51,11 +52,13 @@ class Kindred(Signal):
         return unpack("likes", self.arrays)
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        taste = history.recency(40) * np.where(history.liked, np.float32(1), np.float32(0.3))
+        taste = history.recency(self.memory) * np.where(
+            history.liked, np.float32(1), np.float32(0.3)
+        )
         taste *= self.arrays["rarity"][history.films]
         closeness = taste @ self._tastes[history.films]
         closeness = ratio(closeness, closeness.max(axis=1, keepdims=True, initial=0))
         votes = closeness**self.sharpness
         liked = ratio(votes, votes.sum(axis=1, keepdims=True)) @ self._likes[films].T
-        lift = (liked + 0.005) / (self.arrays["usual"][films] + 0.005)
-        return side_by_side(history, films, liked, np.log(lift))
+        liked, usual = np.log(liked + 0.003), np.log(self.arrays["usual"][films] + 0.003)
+        return side_by_side(history, films, liked, liked - usual)

@@ -51,7 +51,7 @@ class Ncf(Signal):
 
     size: int = 48
     reach: int = 100  # how far back and ahead training looks in a history
-    epochs: float = 0.4
+    epochs: float = 1.2
     most_steps: int = 2000
     batch: int = 128
     rivals: int = 128

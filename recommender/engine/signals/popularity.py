@@ -45,8 +45,6 @@ class Popularity(Signal):
         duds = data.stars <= DUD
         first_rated = np.zeros(data.shape[1], np.float32)
         np.maximum.at(first_rated, data.films, data.age)
-        years = data.catalogue.filled_years
-        newest = np.quantile(years[data.films[data.age < 0.05]], 0.98) if len(data) else 0
         table = [
             share(data.liked * 1.0),
             share(interest * season * voice),
@@ -57,7 +55,7 @@ class Popularity(Signal):
             data.per_film(duds - duds.sum() / max(len(data), 1)) / (data.counts + FILM_DOUBT),
             share(np.ones(len(data))),
             first_rated,
-            newest - years,
+            data.newest_year - data.catalogue.filled_years,
         ]
         return {"table": np.column_stack(table).astype(np.float32)}
 

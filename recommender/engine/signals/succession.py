@@ -49,7 +49,7 @@ class Succession(Signal):
         views = ratio(views, 0.5 + views.sum(axis=1, keepdims=True))
         felt = views.max(axis=0, initial=0) > 1e-6
         totals = (views[:, felt] @ self._next[history.films[felt]])[:, films]
-        return side_by_side(history, films, *np.split(totals, 2))
+        return side_by_side(history, films, *np.split(np.sqrt(totals), 2))
 
     def evidence(self, history: History, films: Ints) -> Floats:
         return self._next[history.films][:, films].toarray() * history.recency(6)[0, :, None]

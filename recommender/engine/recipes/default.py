@@ -1,11 +1,7 @@
-"""The systems that can be trained. A model joins one through a single line here."""
-
 from recommender.engine.parts import Blend, Recipe, use
 
-DEFAULT = "default"
-
-_DEFAULT = Recipe(
-    DEFAULT,
+RECIPE = Recipe(
+    "default",
     "Collaborative filtering, NCF, an RNN and TF-IDF, combined by boosted trees",
     stars=Blend(
         (use("factors"), use("content")),
@@ -16,7 +12,10 @@ _DEFAULT = Recipe(
             use("popularity"),
             use("ease"),
             use("succession"),
+            use("runs"),
             use("kindred"),
+            use("sittings"),
+            use("debuts"),
             use("factors", rank=8, sweeps=48, samples=6),
             use("content"),
             use("habits"),
@@ -25,16 +24,15 @@ _DEFAULT = Recipe(
         ),
         use("trees"),
         scouts={
-            "gru.will_like": 100,
+            "gru.will_like": 80,
             "ease.lately": 100,
             "succession.lately": 50,
             "popularity.likes": 20,
             "popularity.buzz": 50,
-            "content.words": 10,
+            "debuts.debut": 25,
+            "popularity.return_visits": 40,
             "content.directors": 10,
         },
         leanings={"factors.above_usual": 0.5},
     ),
 )
-
-RECIPES: dict[str, Recipe] = {recipe.name: recipe for recipe in [_DEFAULT]}

@@ -1,0 +1,62 @@
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from recommender.engine.arrays import Arrays, Floats, Ints
+from recommender.engine.dataset import Dataset
+from recommender.engine.history import History
+from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
+
+
+@dataclass(frozen=True, kw_only=True)
+class Debuts(Signal):
+    """Foresees the audience of films too new to have one, from their makers and their content."""
+
+    label = "New films with promise"
+    columns = {"debut": RISING, "promise": RISING, "past_newest": FREE}
+
+    ridge: float = 10.0
+
+    def learn(self, data: Dataset) -> Arrays:
+        films, years = data.catalogue, data.catalogue.filled_years
+        released = years < data.newest_year
+        audience = np.log1p(data.per_film(np.exp2(-data.age / 0.3)))
+        series = (np.ones(len(films)), (np.arange(len(films)), films.first_parts))
+        circles = films.director_labels.matrix, films.cast_labels.matrix, sparse.csr_array(series)
+        text = np.log1p([len(overview) / 300 for overview in films.overviews])
+        described = np.column_stack(
+            [
+                np.ones(len(films)),
+                *(_record(circle, audience, released) for circle in circles),
+                *(text, text**2, films.traits),
+            ]
+        )
+        # The makers of recent films tell most about the next ones.
+        weighted = described.T * (released * np.exp2((years - data.newest_year).clip(max=0) / 6))
+        gram = weighted @ described + self.ridge * np.eye(described.shape[1])
+        promise = described @ np.linalg.solve(gram, weighted @ audience)
+        return {
+            "promise": promise.astype(np.float32),
+            "years": years,
+            "newest": np.float32([data.newest_year]),
+        }
+
+    def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
+        years, promise = self.arrays["years"], self.arrays["promise"][films]
+        # The viewer's newest film stands in for today's date, which the ratings may be far behind.
+        watched = (history.weights * years[history.films]).max(axis=1, keepdims=True, initial=0)
+        present = np.maximum(watched, self.arrays["newest"])
+        unproven = years[films] >= self.arrays["newest"]
+        debut = unproven * promise.clip(min=0) * 0.6 ** np.abs(years[films] - present)
+        return side_by_side(history, films, debut, promise, (years[films] - present).clip(-8, 3))
+
+
+def _record(circle: sparse.csr_array, audience: Floats, released: Floats) -> Floats:
+    """How the other films of a film's people, or of its series, did."""
+    links = circle.tocoo()
+    own, counted = (audience * released)[links.row], released[links.row] * 1.0
+    total, count = (np.bincount(links.col, values)[links.col] for values in (own, counted))
+    others = (total - own) / (count - counted + 1)
+    size = len(audience)
+    return np.bincount(links.row, others, size) / np.sqrt(np.bincount(links.row, None, size) + 1)
