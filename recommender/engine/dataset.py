@@ -1,5 +1,6 @@
 """Ratings as training sees them."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,7 +9,8 @@ from scipy import sparse
 
 from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.films import Films
-from recommender.engine.history import History
+from recommender.engine.history import History, Viewer
+from recommender.engine.people import ANYONE, Person
 from recommender.engine.scale import LIKED, NO_VERDICT
 
 FILM_DOUBT = 6  # imaginary average ratings that every film starts with
@@ -25,6 +27,8 @@ class Dataset:
     times: Floats  # Unix seconds, NaN where unknown
     sequence: Ints  # each rating's place in time among all of them
     public: Mask  # per viewer: a community rater, whose ratings a bundle may hold
+    criteria: Floats | None = None  # ratings × scale.CRITERIA, in stars; NaN where not scored
+    people: Sequence[Person] = ()  # per viewer, or empty where the set describes no one
 
     @classmethod
     def of(
@@ -36,9 +40,14 @@ class Dataset:
         stars: Floats,
         times: Floats,
         private: Mask | None = None,
+        criteria: Floats | None = None,
+        people: Mapping[int, Person] | None = None,
     ) -> "Dataset":
-        """Arrange ratings given in any order; `private` marks those of members."""
-        _, viewers = np.unique(viewers, return_inverse=True)
+        """Arrange ratings given in any order; `private` marks those of members.
+
+        `people` is keyed by the labels in `viewers`, and may leave some out.
+        """
+        labels, viewers = np.unique(viewers, return_inverse=True)
         public = np.ones(viewers.max(initial=-1) + 1, bool)
         if private is not None:
             public[viewers[private]] = False
@@ -55,6 +64,8 @@ class Dataset:
             times[order].astype(np.float64),
             sequence.astype(np.int32),
             public,
+            None if criteria is None else criteria[order].astype(np.float16),
+            [people.get(label, ANYONE) for label in labels.tolist()] if people else (),
         )
 
     def __len__(self) -> int:
@@ -66,14 +77,17 @@ class Dataset:
 
     def where(self, kept: Mask) -> "Dataset":
         """Some of the ratings; viewers and films keep their rows."""
-        per_rating = ("viewers", "films", "stars", "times", "sequence")
+        per_rating = ["viewers", "films", "stars", "times", "sequence"]
+        if self.criteria is not None:
+            per_rating.append("criteria")
         return replace(self, **{name: getattr(self, name)[kept] for name in per_rating})
 
     def in_stretches(self, length: int) -> "Dataset":
         """The same ratings, as if a new viewer took over after every `length` of them."""
         firsts = self.places % length == 0
         stretches = np.cumsum(firsts, dtype=np.int32) - 1
-        return replace(self, viewers=stretches, public=self.public[self.viewers[firsts]])
+        public = self.public[self.viewers[firsts]]
+        return replace(self, viewers=stretches, public=public, people=())
 
     @cached_property
     def places(self) -> Ints:
@@ -128,4 +142,12 @@ class Dataset:
 
     def history(self, viewer: int) -> History:
         own = slice(self.starts[viewer], self.starts[viewer + 1])
-        return History.of(self.films[own], self.stars[own], self.times[own])
+        criteria = None if self.criteria is None else self.criteria[own].astype(np.float32)
+        person = self.people[viewer] if self.people else ANYONE
+        return History.of(self.films[own], self.stars[own], self.times[own], criteria, person)
+
+    def viewer(self, viewer: int) -> Viewer:
+        """The same history, as that viewer would bring it to a model."""
+        own = self.history(viewer)
+        ids = self.catalogue.ids[own.films]
+        return Viewer(ids, own.stars, own.times, criteria=own.criteria, person=own.person)

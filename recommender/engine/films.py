@@ -66,6 +66,10 @@ class Films:
         return Labels.of(self.cast, fewest_films=2)
 
     @cached_property
+    def tag_labels(self) -> Labels:
+        return Labels.of(self.tags, fewest_films=2)
+
+    @cached_property
     def filled_years(self) -> Floats:
         known = self.years[~np.isnan(self.years)]
         typical = np.median(known) if len(known) else 0.0

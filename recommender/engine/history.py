@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, ratio
+from recommender.engine.people import ANYONE, Person
 from recommender.engine.scale import LIKED, NO_VERDICT
 
 
@@ -19,11 +20,14 @@ class Viewer:
     genres: tuple[str, ...] = ()
     # Never to be picked, though they say nothing of taste.
     hidden_ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    criteria: Floats | None = None  # films × scale.CRITERIA, in stars; NaN where not scored
+    person: Person = ANYONE
 
     def history(self, rows: Ints) -> "History":
         """Given each film's row in a model, which is -1 for a film that the model lacks."""
         known = rows >= 0
-        return History.of(rows[known], self.stars[known], self.times[known])
+        criteria = None if self.criteria is None else self.criteria[known]
+        return History.of(rows[known], self.stars[known], self.times[known], criteria, self.person)
 
 
 @dataclass(frozen=True)
@@ -39,11 +43,21 @@ class History:
     times: Floats
     judged: Mask  # False where the stars only stand in for a film seen with no verdict
     kept: Mask  # versions × films
+    criteria: Floats | None = None  # films × scale.CRITERIA, NaN where not scored
+    person: Person = ANYONE
 
     @classmethod
-    def of(cls, films: Ints, stars: Floats, times: Floats) -> "History":
+    def of(
+        cls,
+        films: Ints,
+        stars: Floats,
+        times: Floats,
+        criteria: Floats | None = None,
+        person: Person = ANYONE,
+    ) -> "History":
         filled = np.nan_to_num(stars, nan=NO_VERDICT).astype(np.float32)
-        return cls(films, filled, times, ~np.isnan(stars), np.ones((1, len(films)), bool))
+        whole = np.ones((1, len(films)), bool)
+        return cls(films, filled, times, ~np.isnan(stars), whole, criteria, person)
 
     def __len__(self) -> int:
         return len(self.films)
@@ -56,9 +70,9 @@ class History:
         """One version for each of the given moments."""
         end = int(lengths.max())
         kept = np.arange(end) < lengths[:, None]
-        return History(
-            self.films[:end], self.stars[:end], self.times[:end], self.judged[:end], kept
-        )
+        per_film = self.films[:end], self.stars[:end], self.times[:end], self.judged[:end]
+        criteria = None if self.criteria is None else self.criteria[:end]
+        return History(*per_film, kept, criteria, self.person)
 
     def without_each(self, positions: Ints) -> "History":
         return replace(self, kept=np.arange(len(self)) != positions[:, None])

@@ -13,6 +13,7 @@ class Part:
 
     name: str
     settings: dict[str, Any] = field(default_factory=dict)
+    optional: bool = False  # Where the signal declines the data, the recipe goes on without it.
 
     def build(self, package: str, arrays: Arrays | None = None) -> Any:
         module = import_module(f"recommender.engine.{package}.{self.name}")
@@ -25,6 +26,10 @@ class Part:
 
 def use(name: str, **settings: Any) -> Part:
     return Part(name, settings)
+
+
+def use_if_possible(name: str, **settings: Any) -> Part:
+    return Part(name, settings, optional=True)
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,18 @@ class Blend:
         signals = tuple(Part(**part) for part in stored["signals"])
         return cls(signals, Part(**stored["combiner"]), stored["scouts"], stored["leanings"])
 
+    def without(self, *names: str) -> "Blend":
+        def kept(by_column: dict[str, Any]) -> dict[str, Any]:
+            return {key: own for key, own in by_column.items() if key.split(".")[0] not in names}
+
+        signals = tuple(part for part in self.signals if part.name not in names)
+        return Blend(signals, self.combiner, kept(self.scouts), kept(self.leanings))
+
+    def changed(self, name: str, **settings: Any) -> "Blend":
+        """The same blend, with other settings for the signal of that name."""
+        signals = (part.changed(**settings) if part.name == name else part for part in self.signals)
+        return replace(self, signals=tuple(signals))
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -50,3 +67,7 @@ class Recipe:
     summary: str
     stars: Blend
     order: Blend | None = None  # without one, films are ordered by their predicted stars
+
+    def variant(self, suffix: str, summary: str, stars: Blend) -> "Recipe":
+        """An ablation: another way to predict stars, by which its films are also ordered."""
+        return Recipe(f"{self.name}:{suffix}", summary, stars)

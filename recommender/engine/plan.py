@@ -1,12 +1,13 @@
 """Splits a recipe's training into steps that can run in any order, or at the same time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from recommender.engine.arrays import Arrays, nest
 from recommender.engine.dataset import Dataset
+from recommender.engine.errors import CannotTrain
 from recommender.engine.holdout import Holdout
-from recommender.engine.parts import Part, Recipe
+from recommender.engine.parts import Blend, Part, Recipe
 from recommender.engine.replay import Replay
 
 PLENTY = 300_000  # ratings from which two splits give a combiner all the examples it can use
@@ -23,6 +24,22 @@ class Step:
     def run(self, data: Dataset) -> Arrays:
         known = data.where(self.split.known(data)) if self.split else data
         return nest(self.signal.name, self.signal.build("signals").fit(known).arrays)
+
+
+def suited(recipe: Recipe, data: Dataset) -> Recipe:
+    """The recipe less the optional signals that decline this data. Any other refusal ends it."""
+
+    def willing(blend: Blend) -> Blend:
+        for part in blend.signals:
+            if objection := part.build("signals").objection(data):
+                if not part.optional:
+                    raise CannotTrain(objection)
+                blend = blend.without(part.name)
+        return blend
+
+    return replace(
+        recipe, stars=willing(recipe.stars), order=recipe.order and willing(recipe.order)
+    )
 
 
 def holdouts(ratings: int) -> list[Holdout]:

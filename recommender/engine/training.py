@@ -32,6 +32,7 @@ def train(
             f"Training needs at least {FEWEST_RATINGS} ratings, and there are {len(data)}. "
             "Import a community set first."
         )
+    recipe = plan.suited(recipe, data)
     steps = plan.steps(recipe, len(data))
     # Building the signals first loads their libraries, so that the thread limit reaches them.
     labels = [step.signal.build("signals").label for step in steps]

@@ -5,3 +5,5 @@ from recommender.engine.recipes import default
 
 DEFAULT = default.RECIPE.name
 RECIPES: dict[str, Recipe] = {module.RECIPE.name: module.RECIPE for module in [default]}
+# Ablations, named as "mfgb:no-svdpp". They can be evaluated, but a site does not train them.
+VARIANTS: dict[str, Recipe] = {}

@@ -27,6 +27,10 @@ class Signal(ABC):
     seed: int = 0
     arrays: Arrays = field(default_factory=dict, repr=False, compare=False)
 
+    def objection(self, data: Dataset) -> str | None:
+        """Why this data cannot teach the signal, in a sentence for the admin; None if it can."""
+        return None
+
     def fit(self, data: Dataset) -> Self:
         arrays = self.learn(data)
         for name, array in arrays.items():
