@@ -10,9 +10,6 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render, resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
-from django.views.decorators.vary import vary_on_headers
 from django_htmx.middleware import HtmxDetails
 
 from accounts.models import Member
@@ -26,15 +23,6 @@ class Request(HttpRequest):
 
 class MemberRequest(Request):
     user: Member
-
-
-def personal(view: View) -> View:
-    """Every page names its viewer, so no cache may keep one."""
-    return never_cache(vary_on_headers("HX-Request", "HX-Target")(view))
-
-
-def page(view: View) -> View:
-    return personal(require_safe(view))
 
 
 def members_only(view: View) -> View:

@@ -2,15 +2,15 @@ from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
-from accounts.http import MemberRequest, Request, came_from, members_only, page, wants_fragment
+from accounts.http import MemberRequest, Request, came_from, members_only, wants_fragment
 
 THEMES = ("auto", "light", "dark")
 THEME_COOKIE_SECONDS = 365 * 24 * 60 * 60
 
 
-@page
+@require_safe
 @members_only
 def account(request: MemberRequest) -> HttpResponse:
     return render(request, "account/overview.html")

@@ -33,10 +33,16 @@ class Card:
     stance: Stance = field(default_factory=Stance)
     pick: Pick | None = None
     reason: str = ""
+    anchor_id: int | None = None
 
     @property
     def url(self) -> str:
         return reverse("film", args=[self.id])
+
+    @property
+    def why_query(self) -> str:
+        """Lets "Why this?" repeat the reason of a card in a "Because you liked" row."""
+        return f"?like={self.anchor_id}" if self.anchor_id else ""
 
     @property
     def art(self) -> str:
@@ -117,5 +123,6 @@ class Programme:
         cited = {film_id for pick in picks for film_id in pick.reason.film_ids}
         titles = dict(Film.objects.filter(pk__in=cited).values_list("pk", "title"))
         for pick in picks:
-            cards[pick.film_id].pick = pick
-            cards[pick.film_id].reason = word(pick.reason, titles)
+            card = cards[pick.film_id]
+            card.pick, card.reason = pick, word(pick.reason, titles)
+            card.anchor_id = anchors.get(card.id)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from accounts.models import Member
+from accounts.models import Member, Opinion
 from accounts.stance import DISLIKED_UP_TO, LIKED_FROM
 
 PAGE_LENGTH = 24
@@ -52,5 +52,5 @@ def stretch_of(member: Member, condition: Q, cursor: str) -> Stretch:
     return Stretch([row[0] for row in rows[:PAGE_LENGTH]], opinions.count(), next_cursor)
 
 
-def liked_count(member: Member) -> int:
-    return member.opinions.filter(HISTORY["liked"].condition).count()
+def liked_films(member: Member) -> QuerySet[Opinion, int]:
+    return member.opinions.filter(HISTORY["liked"].condition).values_list("film_id", flat=True)

@@ -20,7 +20,7 @@ class Why:
     films: list[Card]
 
 
-def why(programme: Programme, film_id: int) -> Why:
+def why(programme: Programme, film_id: int, anchor_id: int | None = None) -> Why:
     breakdown = programme.advice.breakdown(film_id)
     signals = sorted(breakdown.signals, key=lambda signal: -signal[1])
     sizes = [abs(contribution) for _, contribution in signals]
@@ -29,5 +29,7 @@ def why(programme: Programme, film_id: int) -> Why:
         for label, part in signals
         if part
     ]
-    behind = [behind_id for behind_id, effect in breakdown.films if effect > 0][:FILMS_SHOWN]
-    return Why([bar for bar in bars if bar.share], list(programme.plain_cards(behind).values()))
+    behind = [anchor_id] if anchor_id else []
+    behind += [behind_id for behind_id, effect in breakdown.films if effect > 0]
+    films = list(programme.plain_cards(behind).values())
+    return Why([bar for bar in bars if bar.share], films[:FILMS_SHOWN])

@@ -51,7 +51,11 @@ STYLES = {
     "War": Style(EARTH, [CONDENSED, ENGRAVED], [s.searchlights, p.chevrons, s.birds]),
     "Children": Style(CANDY, [FAT], [p.rainbow, s.balloons, p.bloom, s.tree]),
     "Fantasy": Style(COSMIC + EARTH, [ENGRAVED, ITALIC], [s.crescent, s.forest, s.peaks]),
-    "Crime": Style(NIGHT, [CONDENSED, GROTESQUE, FAT], [s.skyline, p.blinds, p.target, s.road, s.stairs, p.rings, s.umbrella]),
+    "Crime": Style(
+        NIGHT,
+        [CONDENSED, GROTESQUE, FAT],
+        [s.skyline, p.blinds, p.target, s.road, s.stairs, p.rings, s.doorway],
+    ),
     "Mystery": Style(NIGHT, [ENGRAVED, SERIF], [p.keyhole, p.rings, p.eye, s.stairs]),
     "Action": Style(BLAZE, [CONDENSED, CONDENSED, WIDE], [p.slashes, p.chevrons, p.rays, p.target]),
     "Romance": Style(

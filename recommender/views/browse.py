@@ -3,15 +3,16 @@ from http import HTTPStatus
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse, HttpResponseRedirect
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseLocation
 
-from accounts.http import Request, page, render_page, wants_fragment
+from accounts.http import Request, render_page, wants_fragment
 from recommender.cards import Programme
 from recommender.pages.filters import Filters
 from recommender.pages.scroll import LostScrollError, page_of
 
 
-@page
+@require_safe
 def browse(request: Request) -> HttpResponse:
     programme = Programme(request.user)
     filters = Filters(request.GET, programme.shelf)

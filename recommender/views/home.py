@@ -3,15 +3,17 @@ import secrets
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.views.decorators.http import require_safe
 
-from accounts.http import MemberRequest, Request, members_only, page
+from accounts.http import MemberRequest, Request, members_only
 from accounts.opinions import watchlist_of
 from recommender.cards import Programme
 from recommender.live import first_training, live_model
+from recommender.models import TrainingRun
 from recommender.pages.home import guest_rows, member_rows, shuffled_row
 
 
-@page
+@require_safe
 def home(request: Request) -> HttpResponse:
     programme = Programme(request.user)
     if programme.member is None:
@@ -24,7 +26,7 @@ def home(request: Request) -> HttpResponse:
     return render(request, "pages/home.html", {"rows": rows, "is_new": is_new, "seed": _seed()})
 
 
-@page
+@require_safe
 @members_only
 def shuffle(request: MemberRequest) -> HttpResponse:
     """A new draw for one genre's row. The page says which films it shows, to avoid repeats."""
@@ -37,11 +39,12 @@ def shuffle(request: MemberRequest) -> HttpResponse:
     return render(request, "parts/row.html", {"row": row, "seed": _seed()})
 
 
-@page
+@require_safe
 def training(request: Request) -> HttpResponse:
     """The banner asks for itself until the first training is over."""
-    run = first_training()
-    ready = run is None and live_model().run_id is not None
+    ready = live_model().run_id is not None
+    # A finished run stays on the banner for the moment that this process takes to load it.
+    run = None if ready else first_training() or TrainingRun.live()
     return render(request, "parts/training.html", {"run": run, "ready": ready})
 
 

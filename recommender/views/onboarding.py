@@ -1,12 +1,12 @@
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts.http import MemberRequest, members_only, page, personal, render_page
+from accounts.http import MemberRequest, members_only, render_page
 from catalog.shelf import current_shelf
 from recommender.cards import Programme
-from recommender.pages.own_lists import liked_count
+from recommender.pages.own_lists import liked_films
 from recommender.pages.search import LONGEST_QUERY, results
 from recommender.pages.well_known import well_known
 
@@ -21,7 +21,6 @@ class GenresForm(forms.Form):
         self.fields["genres"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
 
 
-@personal
 @require_http_methods(["GET", "HEAD", "POST"])
 @members_only
 def choose_genres(request: MemberRequest) -> HttpResponse:
@@ -38,7 +37,7 @@ def choose_genres(request: MemberRequest) -> HttpResponse:
     return render(request, "pages/choose_genres.html", {"form": form, "is_new": is_new})
 
 
-@page
+@require_safe
 @members_only
 def choose_films(request: MemberRequest) -> HttpResponse:
     programme = Programme(request.user)
@@ -57,6 +56,6 @@ def choose_films(request: MemberRequest) -> HttpResponse:
         "longest": LONGEST_QUERY,
         "cards": programme.plain_cards(film_ids).values(),
         "next_page": next_page,
-        "liked": liked_count(request.user),
+        "liked": liked_films(request.user).count(),
     }
     return render_page(request, "pages/choose_films.html", context, "results", "more")

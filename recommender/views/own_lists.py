@@ -1,13 +1,14 @@
 from django.core.exceptions import BadRequest
 from django.db.models import Q
 from django.http import Http404, HttpResponse
+from django.views.decorators.http import require_safe
 
-from accounts.http import MemberRequest, members_only, page, render_page
+from accounts.http import MemberRequest, members_only, render_page
 from recommender.cards import Programme
 from recommender.pages.own_lists import HISTORY, WATCHLIST, Stretch, stretch_of
 
 
-@page
+@require_safe
 @members_only
 def watchlist(request: MemberRequest) -> HttpResponse:
     stretch = _stretch(request, WATCHLIST)
@@ -17,7 +18,7 @@ def watchlist(request: MemberRequest) -> HttpResponse:
     )
 
 
-@page
+@require_safe
 @members_only
 def history(request: MemberRequest) -> HttpResponse:
     show = request.GET.get("show", "")

@@ -1,13 +1,14 @@
 from django.http import HttpResponse
+from django.views.decorators.http import require_safe
 
-from accounts.http import Request, page, render_page
+from accounts.http import Request, render_page
 from recommender.cards import Programme
 from recommender.pages.search import LONGEST_QUERY, results
 
 SHOWN = 48
 
 
-@page
+@require_safe
 def search(request: Request) -> HttpResponse:
     query = request.GET.get("q", "").strip()
     too_long = len(query) > LONGEST_QUERY

@@ -4,18 +4,18 @@ from django import forms
 from django.contrib import messages
 from django.core import signing
 from django.core.exceptions import BadRequest
-from django.http import HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from accounts import opinions
-from accounts.http import MemberRequest, came_from, members_only, personal, wants_fragment
+from accounts.http import MemberRequest, came_from, members_only, wants_fragment
 from accounts.stance import HALF_STARS, Stance, Tap
 from catalog.models import Film
 from recommender.cards import CARD_COLUMNS, Card
 from recommender.explanation_log import record_outcome
 from recommender.pages.controls import confirmation, outcome
-from recommender.pages.own_lists import liked_count
+from recommender.pages.own_lists import liked_films
 
 # The partials of parts/controls.html that a form can be drawn as.
 LAYOUTS = ("card", "full", "tile", "mute")
@@ -41,7 +41,6 @@ class TapForm(forms.Form):
         return stance.after(tap) if tap else stance.with_stars(self.cleaned_data["stars"])
 
 
-@personal
 @require_POST
 @members_only
 def tap(request: MemberRequest, pk: int) -> HttpResponse:
@@ -57,7 +56,6 @@ def tap(request: MemberRequest, pk: int) -> HttpResponse:
     return _answer(request, card, layout, confirmation(tapped, change, card.title), undo_token)
 
 
-@personal
 @require_POST
 @members_only
 def undo(request: MemberRequest, pk: int) -> HttpResponse:
@@ -71,7 +69,9 @@ def undo(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 def _card(pk: int) -> Card:
-    return Card(*get_object_or_404(Film.objects.values_list(*CARD_COLUMNS), pk=pk))
+    if values := Film.objects.filter(pk=pk).values_list(*CARD_COLUMNS).first():
+        return Card(*values)
+    raise Http404
 
 
 def _layout(request: MemberRequest) -> str:
@@ -93,6 +93,6 @@ def _answer(
         "controls": f"parts/controls.html#{layout}",
         "note": note,
         "undo": undo,
-        "liked": liked_count(request.user) if layout == "tile" else None,
+        "liked": liked_films(request.user).count() if layout == "tile" else None,
     }
     return render(request, "parts/tapped.html", context)

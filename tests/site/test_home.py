@@ -1,6 +1,6 @@
 from accounts.stance import Tap
 from catalog.models import CommunitySet, Film
-from recommender import explanation_log
+from recommender import explanation_log, live
 from recommender.models import Explanation, TrainingRun
 from tests.site.helpers import films_of, give, queries_for, shown
 from tests.world import GENRES
@@ -103,3 +103,9 @@ def test_the_banner_ends_by_offering_the_new_picks(client, trained):
     last = client.get("/training/").text
     assert "See the new picks" in last
     assert "hx-trigger" not in last
+
+
+def test_the_banner_waits_while_a_web_process_loads_the_new_model(client, trained, monkeypatch):
+    monkeypatch.setattr(live, "_following", True)
+    monkeypatch.setattr(live, "_current", None)
+    assert "hx-trigger" in client.get("/training/").text

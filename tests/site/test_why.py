@@ -48,3 +48,15 @@ def test_another_member_sees_none_of_those_films(viewer, url, other_member):
 
 def test_a_rated_film_says_that_it_is_no_longer_picked(viewer, liked):
     assert "no longer picked" in viewer.get(f"/films/{min(liked)}/why/").text
+
+
+def test_a_card_in_a_because_you_liked_row_keeps_its_reason(viewer, liked, other_member):
+    home = viewer.get("/")
+    row = home.context["rows"][1]
+    card = row.cards[0]
+    url = f"{card.url}why/?like={row.anchor_id}"
+    assert f'href="{url}"' in home.text
+    assert viewer.get(url).context["card"].reason == card.reason
+    assert behind(viewer, url)[0] == row.anchor_id
+    viewer.force_login(other_member)
+    assert behind(viewer, url) == []
