@@ -1,0 +1,1 @@
+"""Experiments on rating sets, and the figures that admin draws."""

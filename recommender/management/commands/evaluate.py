@@ -1,0 +1,94 @@
+import json
+from argparse import ArgumentParser, ArgumentTypeError
+from typing import Any
+
+from catalog.progress import Progress
+from recommender.engine.evaluation import variations
+from recommender.engine.evaluation.baselines import BASELINES
+from recommender.engine.evaluation.errors import BadExperiment
+from recommender.engine.recipes import DEFAULT, RECIPES, VARIANTS
+from recommender.lab import evaluating, tables
+from recommender.lab.command import ExperimentCommand, at_least
+
+LISTS = 500
+
+
+class Command(ExperimentCommand):
+    help = "Measures a recipe on ratings hidden from it, beside baselines. Changes nothing."
+    requires_migrations_checks = False  # A data set in a folder needs no database.
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--recipe", choices=[*RECIPES, *VARIANTS], default=DEFAULT)
+        super().add_arguments(parser)
+        add("--fold", type=at_least(1), metavar="N", help="run only this one of the folds")
+        add(
+            "--lists",
+            type=at_least(0),
+            default=LISTS,
+            metavar="N",
+            help=f"top tens to judge in each fold (default: {LISTS}); 0 measures stars alone",
+        )
+        add(
+            "--baselines",
+            type=baseline_names,
+            default=list(BASELINES),
+            metavar="NAMES",
+            help=f'"none", or some of {",".join(BASELINES)} (default: all)',
+        )
+        add(
+            "--dated", action="store_true", help="tell the recipe when each hidden rating was given"
+        )
+        add(
+            "--set",
+            type=setting,
+            action="append",
+            default=[],
+            metavar="PART.SETTING=VALUE",
+            help="change a setting, as in factors.rank=16 or order.combiner.depth=4",
+        )
+        add("--drop", action="append", default=[], metavar="SIGNAL", help="leave a signal out")
+        add("--json", action="store_true", help="print every figure as JSON")
+
+    def experiment(self, progress: Progress, options: dict[str, Any]) -> str:
+        settings, dropped = dict(options["set"]), options["drop"]
+        recipe = (RECIPES | VARIANTS)[options["recipe"]]
+        recipe = variations.with_settings(variations.without(recipe, dropped), settings)
+        source = self.read(progress, options)
+        how = options["split"] or "random"
+        folds = evaluating.split(source, how, options["folds"], options["seed"])
+        if only := options["fold"]:
+            if only > len(folds):
+                raise BadExperiment(f"There is no fold {only}: this split has {len(folds)}.")
+            folds = [folds[only - 1]]
+        report = evaluating.evaluate(
+            recipe,
+            source,
+            folds,
+            baselines=options["baselines"],
+            lists=options["lists"],
+            dated=options["dated"],
+            progress=progress,
+        )
+        if not options["json"]:
+            return tables.as_text(report)
+        asked = {"split": how, "seed": options["seed"], "settings": settings, "dropped": dropped}
+        return json.dumps(asked | report, indent=1)
+
+
+def baseline_names(text: str) -> list[str]:
+    known = {name.lower(): name for name in BASELINES}
+    names = [name.strip() for name in text.lower().split(",") if name != "none"]
+    if not known.keys() >= set(names):
+        raise ArgumentTypeError(f'give "none", or some of {",".join(BASELINES)}')
+    return [name for key, name in known.items() if key in names]
+
+
+def setting(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError("write it as PART.SETTING=VALUE")
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value
