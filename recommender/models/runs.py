@@ -19,12 +19,14 @@ class TrainingRun(Job):
         NIGHTLY = "nightly", "Nightly"
         COMMAND = "command", "Command line"
         REPAIR = "repair", "Unreadable model"
+        IMPORT = "import", "New community set"
 
     recipe = models.CharField(max_length=50)
     trigger = models.CharField(max_length=10, choices=Trigger)
     requested_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
+    tunings = models.ManyToManyField("Tuning", blank=True, related_name="runs")
 
     community = models.TextField(blank=True, help_text="The community set's fingerprint.")
     data_stamp = models.TextField(blank=True, help_text="Changes whenever the training data does.")

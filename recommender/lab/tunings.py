@@ -1,0 +1,49 @@
+"""Which stored tunings training uses."""
+
+import logging
+
+from django.db import transaction
+
+from recommender.engine.evaluation.errors import BadExperiment
+from recommender.engine.evaluation.variations import with_settings
+from recommender.engine.parts import Recipe
+from recommender.engine.recipes import RECIPES
+from recommender.models import TrainingRun, Tuning
+
+logger = logging.getLogger(__name__)
+
+
+def tuned(recipe: Recipe) -> tuple[Recipe, list[Tuning]]:
+    """The recipe with its tunings applied, and those tunings."""
+    applied = []
+    for tuning in Tuning.objects.filter(recipe=recipe.name, in_use=True):
+        try:
+            recipe = with_settings(recipe, tuning.settings)
+            applied.append(tuning)
+        except BadExperiment as error:
+            logger.warning("%s no longer fits its recipe, and is ignored. %s", tuning, error)
+    return recipe, applied
+
+
+def recipe_for(run: TrainingRun) -> Recipe:
+    """What the run is to train. The run keeps a note of the tunings in it."""
+    recipe, applied = tuned(RECIPES[run.recipe])
+    run.tunings.set(applied)
+    return recipe
+
+
+def stamp() -> str:
+    """Changes whenever the tunings in use do."""
+    return ",".join(map(str, Tuning.objects.filter(in_use=True).values_list("pk", flat=True)))
+
+
+@transaction.atomic
+def use(tuning: Tuning) -> None:
+    rivals = Tuning.objects.filter(recipe=tuning.recipe, blend=tuning.blend)
+    list(rivals.select_for_update())  # Two admins' choices take turns.
+    rivals.update(in_use=False)
+    rivals.filter(pk=tuning.pk).update(in_use=True)
+
+
+def stop_using(tuning: Tuning) -> None:
+    Tuning.objects.filter(pk=tuning.pk).update(in_use=False)
