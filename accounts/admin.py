@@ -9,19 +9,29 @@ from django.template.response import TemplateResponse
 
 from accounts.models import Member
 
+POWERS = ["is_staff", "is_superuser", "groups", "user_permissions"]
+
 
 @admin.register(Member)
 class MemberAdmin(UserAdmin):
     actions = ["issue_reset_link"]
     list_display = ["username", "email", "is_staff", "date_joined", "last_login"]
     fieldsets = [*(UserAdmin.fieldsets or ()), ("Taste", {"fields": ["genres"]})]
-    readonly_fields = ["genres"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Member | None = None) -> list[str]:
+        return ["genres", *([] if request.user.is_superuser else POWERS)]
+
+    def has_change_permission(self, request: HttpRequest, obj: Member | None = None) -> bool:
+        return _may_manage(request, obj) and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Member | None = None) -> bool:
+        return _may_manage(request, obj) and super().has_delete_permission(request, obj)
 
     @admin.action(description="Issue a password reset link", permissions=["change"])
     def issue_reset_link(
         self, request: HttpRequest, queryset: QuerySet[Member]
     ) -> TemplateResponse | None:
-        if not request.user.is_superuser and queryset.filter(is_staff=True).exists():
+        if not all(_may_manage(request, member) for member in queryset):
             self.message_user(request, "Only an admin can do that for staff.", messages.ERROR)
             return None
         links = [(member, _reset_link(member)) for member in queryset]
@@ -29,6 +39,12 @@ class MemberAdmin(UserAdmin):
             self.log_change(request, member, "Issued a password reset link.")
         context = self.admin_site.each_context(request) | {"title": "Reset links", "links": links}
         return TemplateResponse(request, "account/reset_links.html", context)
+
+
+def _may_manage(request: HttpRequest, member: Member | None) -> bool:
+    """Whoever can set a colleague's password has their powers, so only admins may."""
+    is_colleague = member is not None and (member.is_staff or member.is_superuser)
+    return request.user.is_superuser or not is_colleague
 
 
 def _reset_link(member: Member) -> str:
