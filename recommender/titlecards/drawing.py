@@ -90,9 +90,9 @@ def _art(motif: Motif, dice: Random, inks: Palette, frame: str, top: int, height
         f' preserveAspectRatio="xMidYMid slice">{path("M0 0h200v200H0z", inks.sky)}'
         f"{motif(dice, inks)}</svg>"
     )
-    if frame != "bleed":
-        # Hides the hairline that antialiasing leaves where layers are clipped.
-        art += line(f"M{edge} {y}h{width}v{height - edge}H{edge}z", inks.ground, 2)
+    # Hides the hairline that antialiasing leaves where layers are clipped.
+    seam = f"M{edge} {y}h{width}v{height - edge}H{edge}z" if edge else f"M0 {top or height}h{WIDTH}"
+    art += line(seam, inks.ground, 2)
     if frame == "arch":
         art += path("M1 1v99h11a88 88 0 0 1 176 0h11V1z", inks.ground)
     return art

@@ -67,7 +67,7 @@ STYLES = {
     "Drama": Style(
         MUTED,
         [SERIF, ITALIC, GROTESQUE],
-        [s.horizon, s.window, s.stairs, s.doorway, s.waves, s.road, s.tree, s.birds, s.umbrella],
+        [s.horizon, s.window, s.stairs, s.doorway, s.waves, s.road, s.tree, s.birds, s.skyline],
     ),
 }
 
