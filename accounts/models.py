@@ -6,6 +6,7 @@ from catalog.models import Film
 
 class Member(AbstractUser):
     genres = models.JSONField("preferred genres", default=list, blank=True)
+    banned_genres = models.JSONField("genres never shown", default=list, blank=True)
 
     class Meta:
         verbose_name = "member"
@@ -23,6 +24,10 @@ class Opinion(models.Model):
     film = models.ForeignKey(Film, models.PROTECT, related_name="opinions")
     thumb = models.SmallIntegerField(choices=Thumb, default=Thumb.NONE)
     stars = models.FloatField(null=True, blank=True)
+    story = models.FloatField(null=True, blank=True)
+    action = models.FloatField(null=True, blank=True)
+    direction = models.FloatField(null=True, blank=True)
+    visuals = models.FloatField(null=True, blank=True)
     seen = models.BooleanField(default=False)
     watchlist = models.BooleanField(default=False)
     dismissed = models.BooleanField("not interested", default=False)
