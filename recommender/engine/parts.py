@@ -67,7 +67,9 @@ class Recipe:
     summary: str
     stars: Blend
     order: Blend | None = None  # without one, films are ordered by their predicted stars
+    # Its one signal is differentially private, so nothing else in the model may see the ratings.
+    private: bool = False
 
     def variant(self, suffix: str, summary: str, stars: Blend) -> "Recipe":
         """An ablation: another way to predict stars, by which its films are also ordered."""
-        return Recipe(f"{self.name}:{suffix}", summary, stars)
+        return Recipe(f"{self.name}:{suffix}", summary, stars, private=self.private)

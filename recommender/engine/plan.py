@@ -53,6 +53,8 @@ def replays(ratings: int) -> list[Replay]:
 
 
 def steps(recipe: Recipe, ratings: int) -> list[Step]:
+    if recipe.private:
+        return [Step("stars", part, None) for part in recipe.stars.signals]
     ordering = recipe.order.signals if recipe.order else ()
     return [
         *(Step("order", part, split) for part in ordering for split in [None, *replays(ratings)]),

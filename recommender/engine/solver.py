@@ -1,4 +1,4 @@
-"""The least-squares step that alternating least squares and Gibbs sampling share."""
+"""The exact least-squares step of Gibbs sampling."""
 
 import numba
 import numpy as np
@@ -51,7 +51,7 @@ def solve_rows(
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _draw(gram: Floats, right: Floats, noise: Floats) -> None:
-    """Turn `right` into L⁻ᵀ(L⁻¹ right + noise), where gram = LLᵀ. LAPACK's overhead would dominate."""
+    """Turn `right` into L⁻ᵀ(L⁻¹ right + noise), where gram = LLᵀ; LAPACK costs more to call."""
     size = len(right)
     for a in range(size):
         for b in range(a + 1):

@@ -53,6 +53,11 @@ def stack_order(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, 
     return _combined(blend, fitted[None], lessons + replay.examples(test)), gains
 
 
+def unstacked(blend: Blend, signals: Arrays) -> Ensemble:
+    """For a combiner that needs no examples."""
+    return _combined(blend, signals, [Examples(np.empty((0, 0)), np.empty(0))])
+
+
 def _combined(blend: Blend, signals: Arrays, examples: list[Examples]) -> Ensemble:
     unfitted = Ensemble(blend, signals)
     learned = unfitted.combiner.learn(Examples.join(examples), list(unfitted.columns.values()))

@@ -1,9 +1,10 @@
 """Trains a recipe: fits its signals, then learns to combine them on ratings they never saw."""
 
-import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
+import joblib
 from threadpoolctl import threadpool_limits
 
 from recommender.engine import plan
@@ -15,37 +16,55 @@ from recommender.engine.model import Model
 from recommender.engine.parts import Recipe
 from recommender.engine.plan import Step
 from recommender.engine.report import ENSEMBLE, POPULARITY, Report
-from recommender.engine.stacking import stack_order, stack_stars
+from recommender.engine.stacking import stack_order, stack_stars, unstacked
 
 Progress = Callable[[str, float], None]
 
 FEWEST_RATINGS = 200
 MOST_THREADS = 4  # Each holds its own copy of a split, so more would cost much memory.
+THREADS = min(MOST_THREADS, joblib.cpu_count())
 FITTING_SHARE = 0.6  # of the progress bar
 
 
+@contextmanager
+def fitting_pool(steps: Sequence[Step]) -> Iterator[ThreadPoolExecutor]:
+    """Threads of one core each, for running these steps."""
+    for step in steps:
+        step.signal.build("signals")  # Loads its libraries, so that the thread limit reaches them.
+    pool = ThreadPoolExecutor(THREADS, initializer=_one_core)
+    with threadpool_limits(1):
+        try:
+            yield pool
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def fit_here(recipe: Recipe, data: Dataset, progress: Progress) -> list[Arrays]:
+    steps = plan.steps(recipe, len(data))
+    fitted = []
+    with fitting_pool(steps) as pool:
+        results = pool.map(lambda step: step.run(data), steps)
+        for done, step in enumerate(steps):
+            progress(f"Fitting: {step.signal.build('signals').label}", done / len(steps))
+            fitted.append(next(results))
+    return fitted
+
+
 def train(
-    recipe: Recipe, data: Dataset, *, progress: Progress = lambda stage, fraction: None
+    recipe: Recipe,
+    data: Dataset,
+    *,
+    progress: Progress = lambda stage, fraction: None,
+    fit: Callable[[Recipe, Dataset, Progress], list[Arrays]] = fit_here,
 ) -> tuple[Model, Report]:
+    """`fit` runs `plan.steps`, wherever it likes, and gives their results in order."""
     if len(data) < FEWEST_RATINGS:
         raise CannotTrain(
             f"Training needs at least {FEWEST_RATINGS} ratings, and there are {len(data)}. "
             "Import a community set first."
         )
     recipe = plan.suited(recipe, data)
-    steps = plan.steps(recipe, len(data))
-    # Building the signals first loads their libraries, so that the thread limit reaches them.
-    labels = [step.signal.build("signals").label for step in steps]
-    fitted = []
-    threads = min(MOST_THREADS, os.cpu_count() or 1)
-    with threadpool_limits(1), ThreadPoolExecutor(threads, initializer=_one_core) as pool:
-        results = pool.map(lambda step: step.run(data), steps)
-        try:
-            for done, label in enumerate(labels):
-                progress(f"Fitting: {label}", FITTING_SHARE * done / len(steps))
-                fitted.append(next(results))
-        finally:
-            pool.shutdown(cancel_futures=True)
+    fitted = fit(recipe, data, lambda stage, done: progress(stage, FITTING_SHARE * done))
     return assemble(recipe, data, fitted, progress)
 
 
@@ -53,6 +72,8 @@ def assemble(
     recipe: Recipe, data: Dataset, fitted: list[Arrays], progress: Progress
 ) -> tuple[Model, Report]:
     """Join the results of `plan.steps`, given in their order, into a model."""
+    if recipe.private:
+        return _assemble_private(recipe, data, *fitted)
     results = list(zip(plan.steps(recipe, len(data)), fitted, strict=True))
     progress("Learning to predict stars", FITTING_SHARE)
     stars, errors = stack_stars(recipe.stars, data, _by_split(results, "stars"))
@@ -70,6 +91,15 @@ def assemble(
         films=data.shape[1],
         ratings=len(data),
     )
+
+
+def _assemble_private(recipe: Recipe, data: Dataset, fitted: Arrays) -> tuple[Model, Report]:
+    """Built from the signal's noisy arrays alone. A held-out score would leak, so there is none."""
+    stars = unstacked(recipe.stars, fitted)
+    (released,) = (signal.arrays for signal in stars.signals.values())
+    facts = Facts.from_totals(data.catalogue, released["counts"], released["usual"])
+    report = Report(None, {}, viewers=data.shape[0], films=data.shape[1], ratings=len(data))
+    return Model(recipe.name, facts, stars, None), report
 
 
 def _by_split(results: list[tuple[Step, Arrays]], question: str) -> Mapping[object, Arrays]:

@@ -1,0 +1,30 @@
+"""SHERPA's search: films described like the one searched for, leaning to the viewer's taste."""
+
+import numpy as np
+
+from recommender.engine.arrays import best
+from recommender.engine.history import History, Viewer
+from recommender.engine.model import Model
+from recommender.engine.scale import LIKE
+
+CONSIDERED = 200
+
+
+def related(model: Model, viewer: Viewer, film_id: int, count: int) -> list[int]:
+    """Ids, best first: by content alone for a viewer with no history.
+
+    There are none if the model lacks the film, or the `tfidf` signal.
+    """
+    facts, content = model.facts, model.stars.signals.get("tfidf")
+    rows = facts.rows([film_id])
+    if content is None or rows[0] < 0:
+        return []
+    sought = History.of(rows, np.array([LIKE]), np.array([np.nan]))
+    allowed = np.flatnonzero(~facts.mask([film_id, *viewer.film_ids, *viewer.hidden_ids]))
+    if (links := content.evidence(sought, allowed)) is None:
+        return []
+    closest = best(links[0], min(max(CONSIDERED, count), np.count_nonzero(links)))
+    ids, merit = facts.ids[allowed[closest]], links[0, closest]
+    if len(viewer.film_ids):
+        merit = merit * model.advise(viewer).scores(ids)
+    return ids[best(merit, count)].tolist()

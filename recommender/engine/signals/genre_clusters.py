@@ -1,0 +1,39 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.engine.arrays import Arrays, Floats, Ints
+from recommender.engine.baseline import fit_baseline, read_history
+from recommender.engine.clusters import find_centres, nearest
+from recommender.engine.dataset import Dataset
+from recommender.engine.history import History, average
+from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
+
+
+@dataclass(frozen=True, kw_only=True)
+class GenreClusters(Signal):
+    """K-Means on films' genres: a film's cluster, and how the viewer has taken to that cluster."""
+
+    label = "Your kind of genre mix"
+    columns = {"verdict": RISING, "share": FREE, "cluster": FREE}
+
+    clusters: int = 20
+    doubt: float = 8.0
+
+    def learn(self, data: Dataset) -> Arrays:
+        genres = data.catalogue.genre_labels.matrix.toarray()
+        clusters = nearest(genres, find_centres(genres, self.clusters, self.seed))
+        return {"clusters": clusters.astype(np.int32), "usual": fit_baseline(data)[0]}
+
+    def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
+        clusters = self.arrays["clusters"]
+        _, surprises = read_history(history, self.arrays["usual"])
+        members = np.eye(self.clusters, dtype=np.float32)[clusters[history.films]]
+        verdict = surprises @ members / (history.verdicts @ members + self.doubt)
+        share = average(history.weights, members, self.doubt)
+        own = clusters[films]
+        return side_by_side(history, films, verdict[:, own], share[:, own], own)
+
+    def evidence(self, history: History, films: Ints) -> Floats:
+        clusters = self.arrays["clusters"]
+        return (clusters[history.films, None] == clusters[films]).astype(np.float32)

@@ -1,0 +1,71 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.engine.arrays import Arrays, Floats, Ints, Mask, ratio
+from recommender.engine.dataset import Dataset
+from recommender.engine.history import History
+from recommender.engine.scale import CRITERIA
+from recommender.engine.signals.base import RISING, Signal, side_by_side
+
+FEWEST_SCORED = 100
+SMALLEST_CITED = 0.03  # in stars
+
+
+@dataclass(frozen=True, kw_only=True)
+class Strengths(Signal):
+    """Whether a film is strong in the criteria that drive this viewer's overall stars.
+
+    fit = Σ (the viewer's weight on a criterion − an equal share) × (how far the film's scores
+    for it lie above its other scores). It is zero unless both have been given criteria scores.
+    """
+
+    label = "Strong where you care most"
+    columns = {"fit": RISING}
+
+    film_doubt: float = 3.0
+    viewer_doubt: float = 3.0
+
+    def objection(self, data: Dataset) -> str | None:
+        scored = 0 if data.criteria is None else int(_scored(data.criteria).sum())
+        if scored >= FEWEST_SCORED:
+            return None
+        return f"Only {scored} ratings score several criteria, and {FEWEST_SCORED} are needed."
+
+    def learn(self, data: Dataset) -> Arrays:
+        totals = np.zeros((data.shape[1], len(CRITERIA)), np.float32)
+        if data.criteria is None:
+            return {"profiles": totals}
+        scored = _scored(data.criteria)
+        np.add.at(totals, data.films[scored], _profiles(data.criteria[scored])[1])
+        return {"profiles": totals / (data.per_film(scored) + self.film_doubt)[:, None]}
+
+    def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
+        return side_by_side(history, films, self._cares(history) @ self.arrays["profiles"][films].T)
+
+    def criteria_behind(self, history: History, films: Ints) -> list[str]:
+        """For each film, the criterion that it is strong in and the viewer cares for, or ""."""
+        cares, profiles = self._cares(history)[0], self.arrays["profiles"][films]
+        gains = cares.clip(min=0) * profiles.clip(min=0)
+        cited = np.minimum(gains.max(axis=1), profiles @ cares) >= SMALLEST_CITED
+        return np.where(cited, np.array(CRITERIA)[gains.argmax(axis=1)], "").tolist()
+
+    def _cares(self, history: History) -> Floats:
+        """Versions × criteria: a ridge regression of overall stars, drawn to equal weights."""
+        if history.criteria is None:
+            return np.zeros((history.versions, len(CRITERIA)), np.float32)
+        means, profiles = _profiles(history.criteria)
+        weighted = profiles.T * history.verdicts[:, None]
+        gram = weighted @ profiles + self.viewer_doubt * np.eye(len(CRITERIA))
+        return np.linalg.solve(gram, weighted @ (history.stars - means)[:, None])[..., 0]
+
+
+def _scored(criteria: Floats) -> Mask:
+    return np.isfinite(criteria).sum(axis=1) > 1
+
+
+def _profiles(criteria: Floats) -> tuple[Floats, Floats]:
+    """Each rating's mean score, and how far each of its scores lies above that: zero if missing."""
+    criteria = criteria.astype(np.float32)
+    means = ratio(np.nansum(criteria, axis=1), np.isfinite(criteria).sum(axis=1))
+    return means, np.nan_to_num(criteria - means[:, None])

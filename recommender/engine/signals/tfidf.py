@@ -1,0 +1,48 @@
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from recommender.engine.arrays import Arrays, Floats, Ints, pack, unpack
+from recommender.engine.baseline import fit_baseline
+from recommender.engine.dataset import Dataset
+from recommender.engine.history import History
+from recommender.engine.neighbourhood import Neighbourhood
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tfidf(Neighbourhood):
+    """Content-based stars. Likeness is a weighted sum of four fields' TF-IDF cosines.
+
+    The weights are those of SHERPA (Nalluri and Zhang, 2024).
+    """
+
+    label = "Films described alike (TF-IDF)"
+
+    overview: float = 0.45
+    genres: float = 0.25
+    directors: float = 0.15
+    cast: float = 0.15
+    doubt: float = 1.0
+
+    def learn(self, data: Dataset) -> Arrays:
+        films = data.catalogue
+        fields = [
+            (self.overview, films.words),
+            (self.genres, films.genre_labels.tf_idf()),
+            (self.directors, films.director_labels.tf_idf()),
+            (self.cast, films.cast_labels.tf_idf()),
+        ]
+        vectors = sparse.hstack([np.sqrt(weight) * field for weight, field in fields], "csr")
+        return {**pack("vectors", vectors), "usual": fit_baseline(data)[0]}
+
+    @cached_property
+    def _vectors(self) -> sparse.csr_array:
+        return unpack("vectors", self.arrays)
+
+    def likeness_sums(self, weights: Floats, watched: Ints, films: Ints) -> Floats:
+        return (self._vectors[films] @ (weights @ self._vectors[watched]).T).T
+
+    def evidence(self, history: History, films: Ints) -> Floats:
+        return (self._vectors[history.films] @ self._vectors[films].T).toarray()
