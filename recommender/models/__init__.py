@@ -1,5 +1,16 @@
 from recommender.models.explanations import Explanation
 from recommender.models.lab import Findings, Tuning
+from recommender.models.pages import Preview, Reception, Survey
 from recommender.models.runs import TrainingRun
+from recommender.models.steps import TrainingStep
 
-__all__ = ["Explanation", "Findings", "TrainingRun", "Tuning"]
+__all__ = [
+    "Explanation",
+    "Findings",
+    "Preview",
+    "Reception",
+    "Survey",
+    "TrainingRun",
+    "TrainingStep",
+    "Tuning",
+]
