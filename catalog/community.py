@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from django.core.files import File
 
-from catalog.models import CommunitySet, Film
+from catalog.models import CommunitySet, Duplicate, Film
 
 if TYPE_CHECKING:
     from catalog.datasets import Dataset
@@ -26,6 +26,9 @@ def load_ratings() -> pd.DataFrame:
     while True:
         community = CommunitySet.current()
         pairs = list(Film.objects.exclude(community_id=None).values_list("community_id", "pk"))
+        merged = list(
+            Duplicate.objects.exclude(community_id=None).values_list("community_id", "film")
+        )
         # Had an import landed between the queries, the ids would belong to another set.
         if community == CommunitySet.current():
             break
@@ -34,12 +37,24 @@ def load_ratings() -> pd.DataFrame:
     else:
         with community.file.open("rb") as file:
             ratings = pd.read_parquet(file)
-    movie_ids, film_ids = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
+    # A merge between the two queries would list one movie id twice.
+    films = list(dict(pairs + merged).items())
+    movie_ids, film_ids = np.array(films, dtype=np.int64).reshape(-1, 2).T
     rows = pd.Index(movie_ids).get_indexer(pd.Index(ratings.pop("movie_id")))
     if (rows < 0).any():
         ratings, rows = ratings[rows >= 0].reset_index(drop=True), rows[rows >= 0]
     ratings.insert(1, "film_id", film_ids[rows])
-    return ratings
+    return _one_rating_each(ratings, [film_id for _, film_id in merged])
+
+
+def _one_rating_each(ratings: pd.DataFrame, merged_ids: list[int]) -> pd.DataFrame:
+    """A rater who rated both halves of a merged film counts once, by the later rating."""
+    if not merged_ids:
+        return ratings
+    theirs = ratings[ratings["film_id"].isin(merged_ids)]
+    oldest_first = theirs.sort_values("time", kind="stable", na_position="first")
+    replaced = oldest_first.duplicated(["rater", "film_id"], keep="last")
+    return ratings.drop(index=oldest_first.index[replaced]).reset_index(drop=True)
 
 
 def store(dataset: Dataset) -> CommunitySet:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import pairwise
 
-from catalog.text import distinct, squash
+from catalog.text import distinct, squash, words
 
 GENRES = (
     "Action",
@@ -40,6 +41,14 @@ SPELLINGS = {squash(name): name for name in GENRES} | {
     "sciencefiction": "Sci-Fi",
     "sports": "Sport",
 }
+ADJECTIVES = {
+    "anime": "Animation",
+    "biographical": "Biography",
+    "historical": "History",
+    "romantic": "Romance",
+    "slasher": "Horror",
+    "superhero": "Action",
+}
 NOT_GENRES = {"imax", "nogenreslisted", "unknown", "na", "none", "null", "n", "-"}
 
 
@@ -49,3 +58,13 @@ def canonical_genres(names: Iterable[str]) -> list[str]:
     return sorted(
         {SPELLINGS.get(key, name.title()) for key, name in keyed if key not in NOT_GENRES}
     )
+
+
+def genres_in(descriptions: Iterable[str]) -> list[str]:
+    """Find the known genres in phrases such as "romantic comedy film" and "neo-noir"."""
+    found = set()
+    for description in descriptions:
+        said = words(description)
+        keys = (*said, *map("".join, pairwise(said)))
+        found |= {(SPELLINGS | ADJECTIVES).get(key) for key in keys}
+    return sorted(name for name in found if name)

@@ -11,6 +11,7 @@ Answer = TypeVar("Answer")
 
 class Hook(Generic[Arguments, Answer]):
     def __init__(self) -> None:
+        self.__qualname__ = "hook"  # Django names an on_commit callback by this when it fails
         self.receivers: list[Callable[Arguments, Answer]] = []
 
     def register(self, receiver: Callable[Arguments, Answer]) -> None:

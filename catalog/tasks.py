@@ -1,5 +1,8 @@
 from celery import shared_task
 
+from catalog import scheduling
+from catalog.models import Sources
+from catalog.posters.fetching import remove_wikipedias
 from catalog.search.storage import refresh_index
 
 
@@ -7,3 +10,14 @@ from catalog.search.storage import refresh_index
 def refresh_search_index() -> None:
     """Fold edited films into the stored index, or rebuild one that has been lost."""
     refresh_index()
+
+
+@shared_task
+def keep_current() -> None:
+    """Fetch whatever is due, and clear away what earlier work left behind."""
+    from catalog.posters.images import discard_unused
+
+    scheduling.request_update()
+    scheduling.forget_old_jobs()
+    remove_wikipedias(Sources.current())  # a fetch may have landed just as they were declined
+    discard_unused()

@@ -5,6 +5,8 @@ from django.apps import apps as installed_apps
 from django.apps.registry import Apps
 from django.db.models.signals import post_migrate
 
+from catalog import hooks
+
 REVIEWERS = "Reviewers"
 
 
@@ -13,7 +15,10 @@ class RecommenderConfig(AppConfig):
     verbose_name = "Recommendations"
 
     def ready(self) -> None:
+        from recommender.retraining import retrain_on_new_community
+
         post_migrate.connect(create_reviewers, sender=self)
+        hooks.community_changed.register(retrain_on_new_community)
 
 
 def create_reviewers(

@@ -28,12 +28,14 @@ DETAILS = (
     Column("cast", headings=("cast", "actors"), optional=True),
     Column("tags", headings=("tags", "keywords"), optional=True),
     Column("runtime", kinds.whole, ("runtime", "runtimeMinutes", "minutes"), optional=True),
+    Column("languages", headings=("language", "languages"), optional=True),
+    Column("listed_poster", headings=("poster", "posterUrl", "image"), optional=True),
     Column("imdb_id", kinds.whole, ("imdbId", "imdb", "tconst"), optional=True),
     Column("tmdb_id", kinds.whole, ("tmdbId", "tmdb"), optional=True),
 )
 # What the database's columns can hold. Nought stands for "unknown" in many exports.
 LARGEST = {"year": 9999, "runtime": 32767, "imdb_id": 2**31 - 1, "tmdb_id": 2**31 - 1}
-LONGEST = {"title": 300, "overview_source": 500}
+LONGEST = {"title": 300, "overview_source": 500, "listed_poster": 500}
 
 
 def films_in(source: Source, table: pd.DataFrame) -> dict[int, FilmRecord]:
@@ -81,11 +83,11 @@ def _value(name: str, cell: Any) -> Any:
             return canonical_genres(re.split(r"[|;,]", cell))
         case "tags":
             return distinct(re.split(r"[|;,]", cell.lower()))
-        case "directors" | "cast":
+        case "directors" | "cast" | "languages":
             return distinct(re.split(r"[|;]|,(?! *[JS]r\b)", cell))
         case "overview_source":
             # Pages link to it, so nothing but a web address will do.
             return cell if cell.startswith(("https://", "http://")) else ""
-        case "overview":
+        case "overview" | "listed_poster":
             return cell
     return int(cell)

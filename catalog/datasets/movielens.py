@@ -18,13 +18,8 @@ from catalog.datasets.shape import (
     Scale,
 )
 from catalog.datasets.tags import add_tags, read_genome, read_tags
+from catalog.published import MOVIELENS, MOVIETWEETINGS
 from catalog.tables import Column, kinds
-
-MOVIELENS = (
-    "MovieLens, by GroupLens Research (Harper and Konstan, 2015). For research; "
-    "commercial use needs GroupLens's permission."
-)
-MOVIETWEETINGS = "MovieTweetings, by Simon Dooms. MIT licence."
 
 AGE = Column("age", kinds.number, optional=True)
 GENDER = Column("gender", kinds.label, ("gender", "sex"), optional=True)
@@ -48,8 +43,17 @@ def read_csv_layout(folder: Folder, scale: Scale = HALF_STARS) -> Dataset:
     if users := folder.find("users.csv"):
         rater = replace(RATER, headings=(*RATER.headings, "id"))
         people = folder.read(users, (rater, AGE, GENDER, OCCUPATION)).dropna(axis=1, how="all")
-    credit = MOVIELENS if folder.name.startswith("ml-") else ""
+    credit = MOVIELENS if _is_movielens(folder) else ""
     return _assemble(folder, credit, scale, films, ratings, people)
+
+
+def _is_movielens(folder: Folder) -> bool:
+    """Its terms hold whatever its folder has been renamed to."""
+    if (readme := folder.find("readme.txt")) and readme.is_file():
+        with readme.open("rb") as file:
+            if b"GroupLens" in file.read(10_000):
+                return True
+    return folder.name.startswith("ml-")
 
 
 def read_100k_layout(folder: Folder) -> Dataset:

@@ -13,9 +13,8 @@ from catalog.datasets.folder import Folder
 from catalog.datasets.ratings import STARS, TIME, checked_ratings, settled
 from catalog.datasets.shape import WHOLE_STARS, Dataset, FilmRecord
 from catalog.progress import Progress, silent
+from catalog.published import NETFLIX
 from catalog.tables import BadInput, Column, Source, kinds, read_table, refuse
-
-CREDIT = "The Netflix Prize data, by Netflix. For research; no redistribution or commercial use."
 
 
 def _customer_or_film(cells: pa.Array) -> pa.Array:
@@ -43,7 +42,7 @@ def read_netflix(folder: Folder) -> Dataset:
     if not parts:
         raise BadInput(folder.path, "no ratings: unpack training_set, or add combined_data_1.txt")
     ratings = pd.concat(parts, ignore_index=True).astype({"rater": "category"})
-    return Dataset(folder.name, CREDIT, WHOLE_STARS, films, settled(ratings))
+    return Dataset(folder.name, NETFLIX, WHOLE_STARS, films, settled(ratings))
 
 
 def _read_ratings(source: Source, films: dict[int, FilmRecord], progress: Progress) -> pd.DataFrame:

@@ -53,6 +53,8 @@ class FilmRecord:
     cast: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     runtime: int | None = None
+    languages: list[str] = field(default_factory=list)
+    listed_poster: str = ""
     imdb_id: int | None = None
     tmdb_id: int | None = None
 

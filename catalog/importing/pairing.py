@@ -6,15 +6,31 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from django.db.models import QuerySet
+
 from catalog.datasets import FilmRecord
 from catalog.matching import TitleIndex
+from catalog.models import Duplicate, Film
 from catalog.text import squash
 
 Row = dict[str, Any]  # a film's fields, as `Film.objects.values()` gives them
+PAIRED_BY = ("title", "year", "imdb_id", "tmdb_id", "community_id")
+
+
+def pairing_rows(films: QuerySet[Film], *fields: str) -> dict[int, Row]:
+    """Give films by pk, and then every merged duplicate by its own pk negated.
+
+    A duplicate's "pk" is that of the film that it was merged into.
+    """
+    values = films.order_by("pk").values("pk", "edits", *{"other_titles", *PAIRED_BY, *fields})
+    rows: dict[int, Row] = {row["pk"]: dict(row) for row in values.iterator()}
+    for row in Duplicate.objects.order_by("pk").values("pk", "film_id", *PAIRED_BY):
+        rows[-row["pk"]] = {**row, "pk": row["film_id"], "other_titles": [], "edits": {}}
+    return rows
 
 
 def pair_films(records: Mapping[int, FilmRecord], rows: Mapping[int, Row]) -> dict[int, int]:
-    """Map movie ids to the pks of existing films, one to one, taking the surest pairs first."""
+    """Map movie ids to the keys of existing rows, one to one, taking the surest pairs first."""
     # An admin's corrections must not hide a film from the set that it came from.
     as_imported = {pk: row | row["edits"] for pk, row in rows.items()}
     pairs: dict[int, int] = {}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from catalog import community
+from catalog import community, hooks
 from catalog.datasets import Dataset
 from catalog.importing.plan import make_plan
 from catalog.importing.writes import Writes
@@ -23,6 +23,14 @@ class Outcome:
     merged: int  # already in the catalogue
     kept: int  # only in the old set, but in use or edited
     removed: int
+
+    def __str__(self) -> str:
+        return (
+            f"Imported {self.community.name}: {self.community.rating_count:,} ratings "
+            f"by {self.community.rater_count:,} raters.\n"
+            f"Films: {self.added:,} added, {self.merged:,} already here, "
+            f"{self.removed:,} removed, {self.kept:,} kept from the old set."
+        )
 
 
 def import_dataset(dataset: Dataset, progress: Progress = silent) -> Outcome:
@@ -58,6 +66,7 @@ def _switch(dataset: Dataset, incoming: CommunitySet, progress: Progress) -> Out
             removed = writes.apply()
             Edition.advance()
             _replace_community_set(incoming)
+            transaction.on_commit(hooks.catalogue_grew, robust=True)
         progress("Merging films", 1)
         return Outcome(incoming, len(plan.new), plan.merged, len(plan.dropped) - removed, removed)
     raise BadInput(dataset.name, "the catalogue kept changing meanwhile; import it again later")

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import connection
-from django.db.models import ForeignObjectRel
 
 from catalog.importing.pairing import Row
 from catalog.importing.plan import WRITTEN, Plan
-from catalog.models import Film, new_revision
+from catalog.models import Duplicate, Film, new_revision
+from catalog.models.films import links_to_films
 
 
 class Writes:
@@ -39,6 +39,9 @@ class Writes:
         _run(f"UPDATE {table} SET {free} WHERE id = %s", _singly(freed))
         _run(f"UPDATE {table} SET {assignments} WHERE id = %s", self.updates)
         _run(f"INSERT INTO {table} ({', '.join(columns)}, edits) VALUES ({blanks})", self.inserts)
+        Duplicate.objects.update(community_id=None)
+        for pk, movie_id in self.plan.duplicates.items():
+            Duplicate.objects.filter(pk=pk).update(community_id=movie_id)
         return len(removed)
 
 
@@ -48,12 +51,10 @@ def _values(row: Row) -> list[Any]:
 
 
 def _films_in_use() -> set[int]:
-    """Find the films that any other table refers to: opinions, logs and whatever comes later."""
     used: set[int] = set()
-    for link in Film._meta.get_fields(include_hidden=True):
-        if isinstance(link, ForeignObjectRel) and not link.many_to_many:
-            rows = link.field.model._base_manager.order_by()
-            used.update(rows.values_list(link.field.attname, flat=True).distinct())
+    for link in links_to_films():
+        rows = link.model._base_manager.order_by()
+        used.update(rows.values_list(link.attname, flat=True).distinct())
     return used
 
 

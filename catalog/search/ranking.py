@@ -32,17 +32,13 @@ class Matches:
     exact: NDArray[np.bool_]  # the query is the film's title; these come first
 
 
-def search(query: str, limit: int) -> Matches:
-    """Find films by title, people, genres, tags and overview."""
-    return _rank(query, limit, unfinished=False)
-
-
 def suggest(prefix: str, limit: int) -> list[int]:
     """Find films for a query that is still being typed."""
-    return _rank(prefix, limit, unfinished=True).ids.tolist()
+    return search(prefix, limit, unfinished=True).ids.tolist()
 
 
-def _rank(query: str, limit: int, unfinished: bool) -> Matches:
+def search(query: str, limit: int, *, unfinished: bool = False) -> Matches:
+    """Find films by title, people, genres, tags and overview."""
     shelf = current_shelf()
     query = query[:LONGEST_QUERY].strip()
     exactness = relevance = np.zeros(len(shelf), dtype=np.float32)

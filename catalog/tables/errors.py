@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 Source = Path | zipfile.Path
 
 
-class BadInput(Exception):  # noqa: N818
+class BadInput(Exception):
     """A file that cannot be used. The message names the file, the line and the cause."""
 
     def __init__(self, source: Source | str, cause: str, line: int | None = None) -> None:

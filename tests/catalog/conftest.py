@@ -1,7 +1,16 @@
-import pytest
+from io import StringIO
+from types import SimpleNamespace
 
+import pytest
+from django.core.management import call_command
+
+from catalog import hooks, published
 from catalog.datasets import read_dataset
 from catalog.importing import import_dataset
+from catalog.models import Sources
+from catalog.wikimedia import client
+from tests.catalog.loopback import Reply, serving
+from tests.catalog.wikimedia import Wikimedia
 
 
 @pytest.fixture
@@ -41,3 +50,61 @@ def load(db, storage, make_folder, django_capture_on_commit_callbacks):
             return import_dataset(read_dataset(make_folder(files)))
 
     return run
+
+
+@pytest.fixture(scope="session")
+def _dead_end():
+    with serving(lambda request: Reply(status=410)) as server:
+        yield server.url
+
+
+@pytest.fixture(autouse=True)
+def _no_real_hosts(monkeypatch, _dead_end):
+    for name in ("WIKIDATA", "WIKIPEDIA", "SPARQL"):
+        monkeypatch.setattr(client, name, _dead_end)
+    monkeypatch.setattr(client, "IMAGE_HOSTS", ())
+    monkeypatch.setattr(published, "HOME", _dead_end)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """Give the client a clock that moves only when it sleeps, and list its sleeps."""
+    sleeps = []
+    clock = SimpleNamespace(sleep=sleeps.append, monotonic=lambda: sum(sleeps))
+    monkeypatch.setattr(client, "time", clock)
+    return sleeps
+
+
+@pytest.fixture
+def wikimedia(db, storage, monkeypatch, waits):
+    """A loopback Wikimedia, which the site has been switched on to use."""
+    world = Wikimedia()
+    with serving(world.answer) as world.server:
+        url = world.server.url
+        for name in ("WIKIDATA", "WIKIPEDIA", "SPARQL"):
+            monkeypatch.setattr(client, name, f"{url}/{name.lower()}")
+        monkeypatch.setattr(client, "IMAGE_HOSTS", (url,))
+        Sources.note(wikimedia=True, contact="admin@example.org")
+        yield world
+
+
+@pytest.fixture
+def command(db, django_capture_on_commit_callbacks):
+    """Run a command with its after-commit work, and give what it printed."""
+
+    def run(*arguments):
+        printed = StringIO()
+        with django_capture_on_commit_callbacks(execute=True):
+            call_command(*map(str, arguments), stdout=printed)
+        return printed.getvalue()
+
+    return run
+
+
+@pytest.fixture
+def growth(monkeypatch):
+    """Lists the times that the catalogue said it had grown."""
+    calls = []
+    monkeypatch.setattr(hooks.catalogue_grew, "receivers", [lambda: calls.append(True)])
+    return calls

@@ -1,54 +1,58 @@
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
 
-from catalog.datasets import Dataset, Scale, read_dataset
-from catalog.importing import import_dataset
-from catalog.progress import Progress, progress_bars
-from catalog.starter import HOW_TO_INSTALL, starter_is_installed
-from catalog.tables import BadInput
+from catalog import scheduling
+from catalog.forms.sources import HIGHEST_MARKS
+from catalog.management.foreground import run_here
+from catalog.models import Import
+from catalog.published import PUBLISHED
 from jobs.commands import DatabaseCommand
+
+NAMES = ", ".join([*PUBLISHED, "starter"])
 
 
 class Command(DatabaseCommand):
     help = "Replace the community ratings with a data set, and merge its films into the catalogue."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("source", help='a folder, a ZIP, or the word "starter"')
+        parser.add_argument("source", help=f"a folder, a ZIP, or one of {NAMES}")
         parser.add_argument(
             "--scale",
             type=int,
-            choices=(5, 10, 20, 100),
+            choices=HIGHEST_MARKS,
             help="the highest mark in your own ratings.csv (default: 5)",
+        )
+        parser.add_argument(
+            "--accept-terms", action="store_true", help="download without asking at a terminal"
+        )
+        parser.add_argument(
+            "--no-retrain", action="store_false", dest="retrain", help="queue no training"
         )
 
     def handle(self, *args: Any, source: str, scale: int | None, **options: Any) -> None:
-        try:
-            with progress_bars() as progress:
-                dataset = _read(source, Scale(scale / 10, scale) if scale else None, progress)
-                outcome = import_dataset(dataset, progress)
-        except BadInput as error:
-            raise CommandError(f"{error}. Nothing was changed.") from None
-        community = outcome.community
-        self.stdout.write(
-            f"Imported {community.name}: {community.rating_count:,} ratings "
-            f"by {community.rater_count:,} raters.\n"
-            f"Films: {outcome.added:,} added, {outcome.merged:,} already here, "
-            f"{outcome.removed:,} removed, {outcome.kept:,} kept from the old set.\n"
-        )
-        if community.credit:
-            self.stdout.write(community.credit)
-        self.stdout.write("Picks use the new ratings after the next training: manage.py train")
+        job = Import(source=source, highest_mark=scale, retrain=options["retrain"])
+        if source == "starter":
+            job.kind = Import.Kind.STARTER
+        elif Path(source).exists():
+            job.kind, job.source = Import.Kind.FILES, str(Path(source).absolute())
+        elif source in PUBLISHED:
+            job.kind = Import.Kind.PUBLISHED
+            self.show_terms(PUBLISHED[source].terms, options["accept_terms"])
+        else:
+            raise CommandError(f"{source}: no such file or folder, and not one of {NAMES}.")
+        if scale and job.kind != Import.Kind.FILES:
+            raise CommandError(f"{source} has its own scale; leave out --scale.")
+        self.stdout.write(run_here(scheduling.open_import(job)))
 
-
-def _read(source: str, scale: Scale | None, progress: Progress) -> Dataset:
-    if source != "starter":
-        return read_dataset(source, scale=scale, progress=progress)
-    if not starter_is_installed():
-        raise BadInput(source, HOW_TO_INSTALL)
-    from catalog.datasets.rdatasets import read_starter
-
-    return read_starter()
+    def show_terms(self, terms: str, accepted: bool) -> None:
+        self.stdout.write(terms)
+        if accepted or not sys.stdin.isatty():
+            return
+        if input("Accept these terms? [y/N] ").strip().lower() not in ("y", "yes"):
+            raise CommandError("The terms were not accepted. Nothing was changed.")

@@ -7,10 +7,15 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db import transaction
 
+from catalog import hooks
 from catalog.genres import GENRES
-from catalog.models import URL_LENGTH, Film
+from catalog.models import OWN_POSTER, URL_LENGTH, Film
+from catalog.posters import images
 from catalog.text import distinct
+
+IDENTIFYING = {"title", "other_titles", "year", "imdb_id", "tmdb_id"}
 
 
 class LinesField(forms.CharField):
@@ -57,6 +62,13 @@ class FilmForm(forms.ModelForm):
     directors = LinesField(rows=2)
     cast = LinesField(rows=5)
     tags = LinesField(rows=5)
+    languages = LinesField(rows=2)
+    new_poster = forms.FileField(
+        required=False,
+        widget=forms.FileInput({"accept": "image/*"}),
+        help_text="A JPEG, PNG, WebP or GIF image.",
+    )
+    remove_poster = forms.BooleanField(required=False, help_text="Show the title card instead.")
     imdb_id = ImdbField(
         label="IMDb id",
         required=False,
@@ -70,7 +82,7 @@ class FilmForm(forms.ModelForm):
         model = Film
         fields = (
             *("title", "year", "other_titles", "genres", "runtime", "overview", "overview_source"),
-            *("directors", "cast", "tags", "imdb_id", "tmdb_id"),
+            *("directors", "cast", "tags", "languages", "imdb_id", "tmdb_id"),
         )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -88,13 +100,29 @@ class FilmForm(forms.ModelForm):
             raise ValidationError(f"{holder} already has this id.")
         return number
 
+    def clean_new_poster(self) -> bytes | None:
+        if not (upload := self.cleaned_data["new_poster"]):
+            return None
+        try:
+            return images.shaped(upload.read(images.LARGEST_FILE + 1))
+        except images.BadImageError as error:
+            raise ValidationError(f"The file {error}.") from None
+
     def save(self, commit: bool = True) -> Film:
         """Note which fields the admin set, so that imports leave them alone."""
         film = self.instance
-        for name in self.changed_data:
+        for name in set(self.changed_data) & set(FilmForm.Meta.fields):
             value = self.cleaned_data[name]
             if film.pk is None:
                 film.edits[name] = value
             elif value != self.initial[name]:
                 film.edits.setdefault(name, self.initial[name])
+        if (image := self.cleaned_data["new_poster"]) or self.cleaned_data["remove_poster"]:
+            film.edits.setdefault("poster", film.poster)
+            film.poster, film.poster_source = images.store(image) if image else "", OWN_POSTER
+        if IDENTIFYING & set(self.changed_data):
+            film.looked_up_at = None
+            transaction.on_commit(hooks.catalogue_grew, robust=True)
+        if "imdb_id" in self.changed_data:
+            film.wikidata_id = None
         return super().save(commit)

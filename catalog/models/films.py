@@ -1,7 +1,8 @@
-"""Films, the community set that rates them, and a record of when either last changed."""
+"""Films, and a record of when they last changed."""
 
 from __future__ import annotations
 
+import re
 import time
 from typing import Any
 
@@ -10,6 +11,8 @@ from django.urls import reverse
 
 TITLE_LENGTH = 300
 URL_LENGTH = 500
+WIKIPEDIA = re.compile(r"https?://[\w.-]+\.wikipedia\.org/")
+OWN_POSTER = "own"  # an admin supplied or removed it, so no fetch may replace it
 
 
 def new_revision() -> int:
@@ -56,12 +59,22 @@ class FilmQuerySet(models.QuerySet["Film"]):
     def update(self, **kwargs: Any) -> int:
         return super().update(**{**kwargs, "revision": Edition.advance()})
 
+    def note(self, **kwargs: Any) -> int:
+        """Update fields that no cache holds, such as posters, and spare every process a reload."""
+        return super().update(**kwargs)
+
     @transaction.atomic
     def delete(self) -> tuple[int, dict[str, int]]:
         Edition.advance()
         return super().delete()
 
     delete.queryset_only = True  # type: ignore[attr-defined]  # no Film.objects.delete()
+
+
+def _address(help_text: str) -> models.CharField[str, str]:
+    return models.CharField(
+        max_length=URL_LENGTH, blank=True, default="", db_default="", help_text=help_text
+    )
 
 
 class Film(models.Model):
@@ -77,13 +90,24 @@ class Film(models.Model):
     cast = models.JSONField(default=list, blank=True)
     tags = models.JSONField(default=list, blank=True)
     runtime = models.PositiveSmallIntegerField(null=True, blank=True, help_text="In minutes.")
+    languages = models.JSONField(default=list, blank=True)
     imdb_id = models.PositiveIntegerField("IMDb number", null=True, blank=True, db_index=True)
     tmdb_id = models.PositiveIntegerField("TMDB number", null=True, blank=True, db_index=True)
+    wikidata_id = models.PositiveIntegerField(null=True, blank=True, db_index=True)
     community_id = models.BigIntegerField(
         null=True, blank=True, unique=True, help_text="Its movieId in the current community set."
     )
     rating_count = models.PositiveIntegerField(default=0)
     rating_mean = models.FloatField(null=True, blank=True)
+    looked_up_at = models.DateTimeField("looked up on Wikidata", null=True, blank=True)
+    from_wikidata = models.BooleanField(default=False, db_default=False)
+
+    poster = _address("The stored image's name, for `catalog.posters.showing`.")
+    poster_source = _address("The address that it was fetched from, or OWN_POSTER.")
+    poster_tried = _address("The last address that gave no poster.")
+    listed_poster = _address("The address or file name that a set's details.csv gives.")
+    wikipedia_poster = _address("The address of the article's image.")
+
     # Each field that an admin has set, with the value that it had before. Imports leave these
     # fields alone, and still know a renamed film by its old title and year.
     edits = models.JSONField(default=dict, blank=True, editable=False)
@@ -109,23 +133,12 @@ class Film(models.Model):
         Edition.advance()
         return super().delete(*args, **kwargs)
 
+    @property
+    def overview_is_wikipedias(self) -> bool:
+        return bool(WIKIPEDIA.match(self.overview_source))
 
-class CommunitySet(models.Model):
-    """The outside ratings that the site learns from. There is at most one row."""
 
-    name = models.CharField(max_length=200)
-    credit = models.TextField(blank=True, help_text="Who made the set, and on what terms.")
-    file = models.FileField(upload_to="community", help_text="The ratings, as Parquet.")
-    fingerprint = models.CharField(max_length=64, help_text="SHA-256 of the ratings.")
-    rating_count = models.PositiveBigIntegerField("ratings")
-    rater_count = models.PositiveIntegerField("raters")
-    film_count = models.PositiveIntegerField("films")
-    original_scale = models.CharField(max_length=30)
-    imported_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return self.name
-
-    @classmethod
-    def current(cls) -> CommunitySet | None:
-        return cls.objects.last()
+def links_to_films() -> list[models.ForeignKey[Any, Any]]:
+    """Give every foreign key to a film: opinions, logs and whatever comes later."""
+    fields = Film._meta.get_fields(include_hidden=True)
+    return [link.field for link in fields if isinstance(link, models.ManyToOneRel)]

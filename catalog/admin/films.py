@@ -1,16 +1,21 @@
 from __future__ import annotations
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.views.main import ORDER_VAR
+from django.db import transaction
 from django.db.models import Case, QuerySet, When
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
-from catalog.forms import FilmForm
+from catalog.forms.film import FilmForm
+from catalog.merging import merge_films
 from catalog.models import CommunitySet, Film
+from catalog.posters.showing import poster_image
 from catalog.search import search
 from catalog.shelf import current_shelf
 
 MOST_FOUND = 200
+MOST_MERGED = 5  # more is likelier a slip with "select all"
 
 
 class GenreFilter(admin.SimpleListFilter):
@@ -33,12 +38,14 @@ class FilmAdmin(admin.ModelAdmin):
     search_fields = ("title",)
     search_help_text = "By title, person, genre, tag or overview."
     show_facets = admin.ShowFacets.NEVER
-    readonly_fields = ("community_id", "ratings", "mean", "edited")
+    actions = ("merge",)
+    readonly_fields = ("current_poster", "community_id", "ratings", "mean", "edited")
     fieldsets = (
-        (None, {"fields": ("title", "year", "other_titles", "runtime", "genres")}),
+        (None, {"fields": ("title", "year", "other_titles", "runtime", "genres", "languages")}),
         ("About", {"fields": ("overview", "overview_source", "directors", "cast", "tags")}),
+        ("Poster", {"fields": ("current_poster", "new_poster", "remove_poster")}),
         ("Outside ids", {"fields": ("imdb_id", "tmdb_id")}),
-        ("In the community set", {"fields": readonly_fields, "classes": ["collapse"]}),
+        ("In the community set", {"fields": readonly_fields[1:], "classes": ["collapse"]}),
     )
 
     class Media:
@@ -54,6 +61,34 @@ class FilmAdmin(admin.ModelAdmin):
             places = (When(pk=pk, then=place) for place, pk in enumerate(ids))
             queryset = queryset.order_by(Case(*places))
         return queryset.filter(pk__in=ids), False
+
+    def has_merge_permission(self, request: HttpRequest) -> bool:
+        return self.has_change_permission(request) and self.has_delete_permission(request)
+
+    @admin.action(description="Merge selected films", permissions=["merge"])
+    def merge(self, request: HttpRequest, queryset: QuerySet[Film]) -> HttpResponse | None:
+        films = list(queryset.order_by("-rating_count", "pk")[: MOST_MERGED + 1])
+        if not 2 <= len(films) <= MOST_MERGED:
+            messages.error(request, f"Select 2 to {MOST_MERGED} entries for the same film.")
+            return None
+        if kept := next((film for film in films if str(film.pk) == request.POST.get("kept")), None):
+            with transaction.atomic():
+                for film in (film for film in films if film != kept):
+                    merge_films(duplicate_id=film.pk, kept_id=kept.pk)
+                    self.log_change(request, kept, f"Merged {film} into it.")
+            messages.success(request, f"Merged {len(films)} entries into {kept}.")
+            return None
+        context = {
+            **self.admin_site.each_context(request),
+            "title": "Merge films",
+            "films": films,
+            "ids_differ": len({film.imdb_id for film in films} - {None}) > 1,
+        }
+        return render(request, "admin/catalog/merge.html", context)
+
+    @admin.display(description="now")
+    def current_poster(self, film: Film) -> str:
+        return poster_image(film.poster) or "A title card"
 
     @admin.display(description="genres")
     def genre_names(self, film: Film) -> str:
@@ -78,7 +113,7 @@ class FilmAdmin(admin.ModelAdmin):
 
 @admin.register(CommunitySet)
 class CommunitySetAdmin(admin.ModelAdmin):
-    """For reading only: import_dataset is what replaces the set."""
+    """For reading only: an import is what replaces the set."""
 
     list_display = ("name", "rating_count", "rater_count", "film_count", "imported_at")
     fields = (*list_display, "original_scale", "credit")

@@ -1,0 +1,3 @@
+from catalog.admin import films, sources
+
+__all__ = ["films", "sources"]

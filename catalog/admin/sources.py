@@ -1,0 +1,108 @@
+"""The one page from which an admin grows the catalogue."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count, Max, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path
+
+from catalog import published, scheduling
+from catalog.forms.sources import PostersForm, SetForm, SourcesForm
+from catalog.models import CommunitySet, Film, Import, Sources, Update
+from catalog.posters.fetching import WIKIPEDIA_LIMITS, withheld
+from jobs.models import UNFINISHED
+
+PAGE = "catalog_sources_changelist"
+RECENT = 2  # finished jobs of each kind
+
+
+@admin.register(Sources)
+class SourcesAdmin(admin.ModelAdmin):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def get_urls(self) -> list[URLPattern]:
+        guard = self.admin_site.admin_view
+        return [
+            path("", guard(self.page), name=PAGE),
+            path("activity/", guard(self.activity), name="catalogue_activity"),
+        ]
+
+    def page(self, request: HttpRequest) -> HttpResponse:
+        self._check(request)
+        sources = Sources.current()
+        if not sources.offered:
+            Sources.note(offered=True)
+        forms = {
+            "set": SetForm(*_submitted(request, "set")),
+            "posters": PostersForm(*_submitted(request, "posters")),
+            "sources": SourcesForm(*_submitted(request, "sources"), instance=Sources.current()),
+        }
+        if (form := forms.get(request.POST.get("form", ""))) is not None:
+            if form.is_valid():
+                outcome = _act_on(form)
+                self.log_change(request, sources, outcome)
+                messages.success(request, outcome)
+                return redirect(f"admin:{PAGE}")
+            messages.error(request, "Nothing was changed. See the problem marked below.")
+        context = {
+            **self.admin_site.each_context(request),
+            **_activity(),
+            "title": "Sources and imports",
+            "opts": self.opts,
+            "forms": forms,
+            "published": published,
+            "standing": _standing(),
+            "wikipedia_limits": WIKIPEDIA_LIMITS,
+            "withheld": withheld(sources).count(),
+        }
+        return render(request, "admin/catalog/sources.html", context)
+
+    def activity(self, request: HttpRequest) -> HttpResponse:
+        """Polled, so the films are counted again only when the page says that a job has ended."""
+        self._check(request)
+        context = _activity()
+        if request.GET.get("seen") != context["stamp"]:
+            context["standing"] = _standing()
+        return render(request, "admin/catalog/activity.html", context)
+
+    def _check(self, request: HttpRequest) -> None:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+
+
+def _submitted(request: HttpRequest, name: str) -> tuple[Any, ...]:
+    return (request.POST, request.FILES) if request.POST.get("form") == name else ()
+
+
+def _act_on(form: Any) -> str:
+    if isinstance(form, SourcesForm):
+        form.save()
+        queued = scheduling.request_update()
+        return "Saved. Fetching has been queued." if queued else "Saved. Nothing is waiting."
+    return f"{scheduling.request_import(form.job())} has been queued."
+
+
+def _activity() -> dict[str, Any]:
+    kinds = (Import.objects.order_by("-pk"), Update.objects.order_by("-pk"))
+    unfinished = [job for jobs in kinds for job in jobs.filter(UNFINISHED)]
+    finished = [job for jobs in kinds for job in jobs.exclude(UNFINISHED)[:RECENT]]
+    finished.sort(key=lambda job: job.created_at, reverse=True)
+    stamp = "-".join(str(job.pk) for job in finished)
+    return {"unfinished": unfinished, "finished": finished, "stamp": stamp}
+
+
+def _standing() -> dict[str, Any]:
+    counts = Film.objects.aggregate(
+        films=Count("pk"),
+        newest=Max("year"),
+        plots=Count("pk", ~Q(overview="")),
+        posters=Count("pk", ~Q(poster="")),
+        looked_up=Count("looked_up_at"),
+    )
+    return counts | {"community": CommunitySet.current()}

@@ -1,0 +1,75 @@
+"""The work of an `Update`, in a worker or in the foreground."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from catalog import scheduling
+from catalog.enrichment.steps import Steps
+from catalog.models import Sources, Update
+from catalog.posters.fetching import fetch_posters, poster_hosts
+from catalog.web import FetchError, UnavailableError, Web
+from catalog.wikimedia import client
+from catalog.wikimedia.films import Encyclopedia
+from jobs.attempt import Attempt, JobFailedError
+
+Step = Update.Step
+
+SWITCHED_OFF = (
+    "Wikidata and Wikipedia are switched off. Switch them on in admin, or run: "
+    f"{settings.COMMAND} catalogue_sources --wikimedia --contact YOUR_ADDRESS"
+)
+LONGEST_QUIET = timedelta(days=7)
+
+
+class Place:
+    """Remembers the last progress, so that each request can check that the job is still wanted."""
+
+    def __init__(self, attempt: Attempt) -> None:
+        self._attempt, self._last = attempt, ("Starting", 0.0)
+
+    def report(self, stage: str, fraction: float) -> None:
+        self._last = stage, fraction
+        self.repeat()
+
+    def repeat(self) -> None:
+        self._attempt.progress(*self._last)
+
+
+def perform(job: Update, attempt: Attempt) -> None:
+    """A step that fails does not keep the next from its turn, unless a pause was asked for."""
+    sources, place = Sources.current(), Place(attempt)
+    if sources.quiet_until and sources.quiet_until > timezone.now():
+        until = timezone.localtime(sources.quiet_until)
+        raise JobFailedError(f"A host asked not to be contacted until {until:%Y-%m-%d %H:%M}.")
+    if not sources.wikimedia and set(job.steps) - {Step.POSTERS}:
+        raise JobFailedError(SWITCHED_OFF)
+    lines, failed = [], False
+    for step in job.steps:
+        try:
+            lines.append(_take(step, sources, place, job.limit))
+        except FetchError as error:
+            lines.append(f"{Step(step).label} stopped, because {error}.")
+            failed = True
+            if isinstance(error, UnavailableError) and error.retry_after:
+                pause = min(error.retry_after, LONGEST_QUIET.total_seconds())
+                Sources.note(quiet_until=timezone.now() + timedelta(seconds=pause))
+                break
+    if failed:
+        raise JobFailedError("\n".join([*lines, "The next update carries on from there."]))
+    if attempt.finish(report="\n".join(lines)) and job.follow_up:
+        scheduling.request_update()
+
+
+def _take(step: str, sources: Sources, place: Place, limit: int | None) -> str:
+    apis = (client.WIKIDATA, client.WIKIPEDIA, client.SPARQL)
+    with Web(poster_hosts(sources) if step == Step.POSTERS else apis, sources.contact) as web:
+        polite = client.Client(web, place.repeat)
+        if step == Step.POSTERS:
+            return fetch_posters(polite, sources, place.report, limit)
+        steps = Steps(Encyclopedia(polite), place.report, limit)
+        kinds = {Step.WANTED: steps.wanted, Step.RELEASES: steps.releases}
+        return kinds.get(Step(step), steps.details)()

@@ -1,0 +1,82 @@
+"""The work of an `Import`, in a worker or in the foreground."""
+
+from __future__ import annotations
+
+import logging
+import shutil
+import tempfile
+from pathlib import Path
+
+from django.db import transaction
+
+from catalog import hooks, scheduling
+from catalog.datasets import Dataset, Scale, read_dataset
+from catalog.datasets.folder import Folder, open_folder
+from catalog.importing.download import download
+from catalog.importing.run import import_dataset
+from catalog.models import Import, Sources
+from catalog.posters.folder import import_posters
+from catalog.progress import Progress
+from catalog.published import PUBLISHED
+from catalog.starter import HOW_TO_INSTALL, starter_is_installed
+from catalog.tables import BadInput
+from jobs.attempt import Attempt, JobFailedError
+
+logger = logging.getLogger(__name__)
+
+
+def perform(job: Import, attempt: Attempt) -> None:
+    with tempfile.TemporaryDirectory(prefix="matinee-") as scratch:
+        try:
+            path = _fetch(job, Path(scratch), attempt.progress)
+            read = _import_posters if job.kind == Import.Kind.POSTERS else _import_set
+            report = read(job, path, attempt.progress)
+        except BadInput as error:
+            cause = str(error).replace(f"{scratch}/", "")
+            raise JobFailedError(f"{cause}. Nothing was changed.") from None
+    attempt.finish(report=report)
+    scheduling.discard_uploads()
+
+
+def _fetch(job: Import, scratch: Path, progress: Progress) -> Path:
+    if job.kind == Import.Kind.PUBLISHED:
+        return download(PUBLISHED[job.source], scratch, progress)
+    if not job.upload:
+        return Path(job.source)
+    path = scratch / Path(job.source).name  # a set is named after its file
+    with job.upload.open("rb") as stored, path.open("wb") as copy:
+        shutil.copyfileobj(stored, copy)
+    return path
+
+
+def _import_posters(job: Import, path: Path, progress: Progress) -> str:
+    with open_folder(path, progress) as folder:
+        return import_posters(folder)
+
+
+def _import_set(job: Import, path: Path, progress: Progress) -> str:
+    dataset = _read(job, path, progress)
+    if dataset.credit:
+        logger.info("The terms of %s: %s", dataset.name, dataset.credit)
+    lines = [str(import_dataset(dataset, progress)), dataset.credit]
+    if job.retrain:
+        transaction.on_commit(hooks.community_changed, robust=True)
+        lines.append("Picks will use the new ratings once the queued training has run.")
+    # The set may have dropped films that a search for releases had found already there.
+    Sources.objects.update(releases_checked_at=None)
+    if job.kind == Import.Kind.FILES:
+        with open_folder(path, progress) as folder:
+            if (posters := folder.find("posters")) and posters.is_dir():
+                lines.append(import_posters(Folder(posters, posters.name, progress)))
+    return "\n".join(filter(None, lines))
+
+
+def _read(job: Import, path: Path, progress: Progress) -> Dataset:
+    if job.kind != Import.Kind.STARTER:
+        scale = Scale(job.highest_mark / 10, job.highest_mark) if job.highest_mark else None
+        return read_dataset(path, scale=scale, progress=progress)
+    if not starter_is_installed():
+        raise BadInput(job.source, HOW_TO_INSTALL)
+    from catalog.datasets.rdatasets import read_starter
+
+    return read_starter()

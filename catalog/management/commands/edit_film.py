@@ -1,0 +1,33 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+from django.db import transaction
+from django.forms import MultipleChoiceField
+
+from catalog.forms.film import FilmForm, LinesField
+from catalog.management.foreground import amended, positive
+from catalog.models import Film
+from jobs.commands import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Change a film, or add one. Imports leave alone whatever is set here."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "film", nargs="?", type=positive, help="the number in its address; leave out to add"
+        )
+        for name in FilmForm.Meta.fields:
+            is_list = isinstance(FilmForm.base_fields[name], LinesField | MultipleChoiceField)
+            parser.add_argument(f"--{name.replace('_', '-')}", nargs="*" if is_list else None)
+
+    @transaction.atomic
+    def handle(self, *args: Any, film: int | None, **options: Any) -> None:
+        instance = Film.objects.filter(pk=film).first() if film else Film()
+        if instance is None:
+            raise CommandError(f"There is no film {film}.")
+        saved = amended(FilmForm, instance, options).save()
+        self.stdout.write(f"{'Changed' if film else 'Added'} film {saved.pk}: {saved}")

@@ -1,0 +1,78 @@
+"""Checks an image, and stores a copy in a title card's shape. The original bytes are not kept."""
+
+from __future__ import annotations
+
+import hashlib
+from datetime import timedelta
+from io import BytesIO
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.utils import timezone
+from PIL import Image, ImageFilter, ImageOps
+
+from catalog.models import Film
+from catalog.posters.showing import FOLDER, SIZE, path_of
+
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+LARGEST_FILE = 20_000_000  # bytes
+MOST_PIXELS = 50_000_000
+NARROWEST = 60  # pixels
+MOST_CROPPED = 0.12  # of the width or height; more would cut into the lettering
+
+
+class BadImageError(Exception):
+    """The message completes "The file ..."."""
+
+
+def shaped(data: bytes) -> bytes:
+    if len(data) > LARGEST_FILE:
+        raise BadImageError(f"is larger than {LARGEST_FILE // 10**6} MB")
+    try:
+        with Image.open(BytesIO(data), formats=FORMATS) as image:
+            if image.width * image.height > MOST_PIXELS:
+                raise Image.DecompressionBombError
+            if min(image.size) < NARROWEST:
+                raise BadImageError(f"is under {NARROWEST} pixels across")
+            upright = ImageOps.exif_transpose(image).convert("RGBA")
+    except Image.DecompressionBombError:
+        raise BadImageError(f"has more than {MOST_PIXELS // 10**6} million pixels") from None
+    except (OSError, SyntaxError, ValueError):
+        raise BadImageError("is not a whole JPEG, PNG, WebP or GIF image") from None
+    opaque = Image.new("RGB", upright.size, "white")
+    opaque.paste(upright, mask=upright)
+    encoded = BytesIO()
+    _framed(opaque).save(encoded, "WEBP", quality=80)
+    return encoded.getvalue()
+
+
+def store(image: bytes) -> str:
+    """Save a shaped image under a name made from its content, which browsers may keep for ever."""
+    name = hashlib.sha256(image).hexdigest()[:24]
+    if not default_storage.exists(path_of(name)):
+        default_storage.save(path_of(name), ContentFile(image))
+    return name
+
+
+def discard_unused() -> None:
+    """Delete images that no film shows. New ones are spared: their film may be about to."""
+    try:
+        files = set(default_storage.listdir(FOLDER)[1])
+    except FileNotFoundError:
+        return
+    used = set(map(path_of, Film.objects.exclude(poster="").values_list("poster", flat=True)))
+    for path in {f"{FOLDER}/{name}" for name in files} - used:
+        if default_storage.get_modified_time(path) < timezone.now() - timedelta(hours=1):
+            default_storage.delete(path)
+
+
+def _framed(image: Image.Image) -> Image.Image:
+    """A poster of another shape stands whole on a blur of itself."""
+    filled = ImageOps.fit(image, SIZE)
+    stretch = (image.width / image.height) / (SIZE[0] / SIZE[1])
+    if min(stretch, 1 / stretch) >= 1 - MOST_CROPPED:
+        return filled
+    whole = ImageOps.contain(image, SIZE)
+    ground = filled.filter(ImageFilter.GaussianBlur(40))
+    ground.paste(whole, ((SIZE[0] - whole.width) // 2, (SIZE[1] - whole.height) // 2))
+    return ground

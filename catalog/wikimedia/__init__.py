@@ -1,0 +1,1 @@
+"""A polite client for Wikidata and Wikipedia. Nothing here touches the database."""

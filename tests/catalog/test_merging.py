@@ -1,0 +1,118 @@
+from dataclasses import asdict
+from datetime import UTC, datetime
+
+import pytest
+from django.core.management import CommandError
+from django.urls import reverse
+
+from accounts.models import Opinion
+from accounts.opinions import stance_of
+from accounts.stance import Stance
+from catalog.community import load_ratings
+from catalog.merging import merge_films
+from catalog.models import Film
+from recommender.models import Explanation
+
+LIST = reverse("admin:catalog_film_changelist")
+MOVIES = "1,Seven (1995),Crime,\n2,Se7en (1995),,42\n"
+RATINGS = "a,1,2,10\na,2,5,20\nb,2,5,30\n"
+
+
+@pytest.fixture
+def twins(load):
+    load(MOVIES, RATINGS, details="2,Sins.,Dee Finch,,,https://example.org/sins")
+    return tuple(Film.objects.order_by("community_id"))
+
+
+def merge(twins):
+    return merge_films(kept_id=twins[0].pk, duplicate_id=twins[1].pk)
+
+
+def test_the_kept_film_takes_opinions_ratings_and_what_it_lacks(twins, member, command):
+    kept, duplicate = twins
+    opinion = Opinion.objects.create(member=member, film=duplicate, stars=4)
+    command("merge_films", duplicate.pk, "--into", kept.pk)
+    film = Film.objects.get()
+    assert (film.title, film.other_titles, film.imdb_id) == ("Seven", ["Se7en"], 42)
+    assert (film.genres, film.overview_source) == (["Crime"], "https://example.org/sins")
+    assert Opinion.objects.values_list("film", "updated_at").get() == (kept.pk, opinion.updated_at)
+    assert load_ratings()[["film_id", "stars"]].to_numpy().tolist() == [[kept.pk, 5]] * 2
+
+
+@pytest.mark.parametrize("later_is_on_kept", [True, False])
+@pytest.mark.parametrize(
+    ("earlier", "later", "combined"),
+    [
+        (Stance(stars=4.5), Stance(thumb=1), Stance(thumb=1, stars=4.5)),
+        (Stance(stars=4.5), Stance(thumb=-1), Stance(thumb=-1)),
+        (Stance(thumb=1), Stance(stars=1), Stance(stars=1)),
+        (Stance(stars=2, seen=True), Stance(watchlist=True), Stance(0, 2, True, True)),
+        (Stance(watchlist=True), Stance(dismissed=True), Stance(dismissed=True)),
+        (Stance(dismissed=True), Stance(watchlist=True), Stance(watchlist=True)),
+    ],
+)
+def test_two_opinions_become_one_and_the_later_settles_any_conflict(
+    db, member, earlier, later, combined, later_is_on_kept
+):
+    twins = [Film.objects.create(title="Seven") for _ in range(2)]
+    films = twins[::-1] if later_is_on_kept else twins
+    for year, film, stance in zip((2001, 2002), films, (earlier, later), strict=True):
+        rated_at = datetime(year, 1, 1, tzinfo=UTC) if stance.rated else None
+        Opinion.objects.create(member=member, film=film, rated_at=rated_at, **asdict(stance))
+    merge(twins)
+    assert stance_of(member, twins[0].pk) == combined
+    assert bool(Opinion.objects.get().rated_at) == combined.rated
+
+
+def test_other_tables_follow_and_a_row_that_would_collide_goes(twins, member):
+    now = datetime.now(UTC)
+    entry = {"member": member, "evidence": {}, "score": 1, "shown_at": now, "day": now.date()}
+    for film, wording in ((twins[0], "same"), (twins[1], "same"), (twins[1], "other")):
+        Explanation.objects.create(film=film, wording=wording, **entry)
+    merge(twins)
+    logged = Explanation.objects.order_by("pk").values_list("film", "wording")
+    assert list(logged) == [(twins[0].pk, "same"), (twins[0].pk, "other")]
+
+
+@pytest.mark.parametrize(
+    ("movies", "ratings", "count"),
+    [
+        (MOVIES, RATINGS, 3),
+        ("8,Se7en (1995),,42\n9,Seven (1995),,\n", "a,8,1,\nb,9,2,\n", 2),
+        ("2,Se7en (1995),,\n", "a,2,1,\n", 1),
+    ],
+)
+def test_no_later_import_undoes_a_merge(twins, load, movies, ratings, count):
+    kept = merge(twins)
+    for _ in range(2):
+        load(movies, ratings)
+        assert Film.objects.values_list("pk", "rating_count").get() == (kept.pk, count)
+        assert load_ratings()["film_id"].tolist() == [kept.pk] * min(count, 2)
+
+
+def test_a_merge_does_not_swallow_a_later_sets_namesake(load):
+    load("1,Emma (1996),,\n2,Emma (1996),,\n")
+    merge(tuple(Film.objects.all()))
+    load("1,Emma (1996),,42\n2,Emma (1996),,43\n")
+    assert Film.objects.count() == 2
+
+
+def test_a_duplicates_old_id_is_not_lent_to_another_sets_film(twins, load):
+    merge(twins)
+    load("2,Up (2009),,\n", "a,2,3,\n")
+    assert load_ratings()["film_id"].tolist() == [Film.objects.get(title="Up").pk]
+
+
+def test_admin_asks_which_film_stays(twins, admin_client):
+    chosen = {"action": "merge", "_selected_action": [film.pk for film in twins]}
+    assert "Which one stays?" in admin_client.post(LIST, chosen).text
+    assert Film.objects.count() == 2
+    admin_client.post(LIST, chosen | {"kept": twins[0].pk})
+    assert Film.objects.get() == twins[0]
+    assert "Select 2 to 5" in admin_client.post(LIST, chosen, follow=True).text
+
+
+def test_the_command_refuses_a_missing_film_and_a_film_with_itself(twins, command):
+    for into, cause in ((twins[0].pk, "itself"), (10**9, "no film")):
+        with pytest.raises(CommandError, match=cause):
+            command("merge_films", twins[0].pk, "--into", into)

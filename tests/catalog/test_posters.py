@@ -1,0 +1,154 @@
+import os
+from io import BytesIO
+
+import pytest
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError
+from django.urls import reverse
+from PIL import Image
+
+from catalog import scheduling, tasks
+from catalog.models import Edition, Film
+from catalog.posters import images
+from catalog.posters.showing import path_of
+from tests.catalog.loopback import Reply, serving
+from tests.catalog.samples import picture
+
+RATINGS = "userId,movieId,rating\n"
+
+
+def colour_of(title):
+    if not (name := Film.objects.get(title=title).poster):
+        return None
+    with default_storage.open(path_of(name)) as file:
+        pixel = Image.open(file).getpixel((200, 300))
+    return ("red", "green", "blue")[pixel.index(max(pixel))]
+
+
+@pytest.fixture
+def host(db, storage, waits):
+    with serving(lambda request: Reply(picture("blue"))) as server:
+        yield server
+
+
+def test_files_find_their_films_and_a_bad_one_stops_nothing(load, command, make_folder):
+    load("1,Heat (1995),,\n2,Fargo (1996),,42\n3,Ran (1985),,\n4,Up (2009),,\n")
+    revision = Edition.current().revision
+    files = {
+        "1.JPG": picture("red", kind="JPEG"),
+        "tt0000042.png": picture("green"),
+        "ran (1985).webp": picture("blue", (900, 600), "WEBP"),
+        "4.png": b"<svg onload='alert(1)'/>",
+        "Nothing (2001).png": picture(),
+    }
+    printed = command("import_posters", make_folder(files))
+    assert list(map(colour_of, ["Heat", "Fargo", "Ran", "Up"])) == ["red", "green", "blue", None]
+    assert "3 of 5" in printed and "4.png is not a whole" in printed
+    assert "Nothing (2001).png is not named after" in printed
+    assert Edition.current().revision == revision
+
+
+def test_a_set_brings_the_posters_that_details_csv_names(storage, command, make_folder):
+    files = {
+        "movies.csv": "movieId,title\n1,Heat\n",
+        "ratings.csv": RATINGS,
+        "details.csv": "movieId,poster,language\n1,posters/A.png,English|Spanish\n",
+        "posters/a.png": picture("green"),
+    }
+    command("import_dataset", make_folder(files), "--no-retrain")
+    assert (colour_of("Heat"), Film.objects.get().languages) == ("green", ["English", "Spanish"])
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (picture(kind="JPEG")[:700], "not a whole"),
+        (picture(kind="BMP"), "not a whole"),
+        (picture(size=(1, 1)), "under 60 pixels"),
+        (b"x" * 20_000_001, "larger than 20 MB"),
+    ],
+    ids=["cut off", "other format", "tiny", "huge"],
+)
+def test_a_bad_image_is_refused_with_its_cause(data, cause):
+    with pytest.raises(images.BadImageError, match=cause):
+        images.shaped(data)
+
+
+def test_too_many_pixels_are_refused(monkeypatch):
+    monkeypatch.setattr(images, "MOST_PIXELS", 1000)
+    with pytest.raises(images.BadImageError, match="million pixels"):
+        images.shaped(picture())
+
+
+def test_a_listed_poster_is_fetched_only_once_its_host_is_allowed(host, command):
+    Film.objects.create(title="Heat", listed_poster=f"{host.url}/heat.png")
+    assert "not allowed: 1" in command("import_posters")
+    assert not host.requests
+    command("catalogue_sources", "--poster-hosts", host.url)
+    assert "fetched 1 of 1" in command("import_posters")
+    assert colour_of("Heat") == "blue" and scheduling.request_update() is None
+
+
+def test_a_redirect_to_another_host_is_not_followed(host, command):
+    with serving(lambda request: Reply(picture())) as other:
+        host.faults = [Reply(status=302, headers={"Location": f"{other.url}/heat.png"})]
+        Film.objects.create(title="Heat", listed_poster=f"{host.url}/heat.png")
+        disguised = other.url.replace("//", f"//{host.url.removeprefix('http://')}@")
+        Film.objects.create(title="Ran", listed_poster=f"{disguised}/ran.png")
+        command("catalogue_sources", "--poster-hosts", host.url)
+        assert "fetched 0 of 1" in command("import_posters")
+        assert not other.requests
+
+
+def test_a_dead_address_is_tried_once_but_an_outage_again(host, command):
+    command("catalogue_sources", "--poster-hosts", host.url)
+    for title in ("Missing", "Not an image", "Broken", "Fine", "Unlucky"):
+        Film.objects.create(title=title, listed_poster=f"{host.url}/{len(title)}.png")
+    errors = [Reply(status=500)] * 5
+    host.faults = [Reply(status=404), Reply(b"<html>"), *errors, None, *errors]
+    with pytest.raises(CommandError, match="answered 500"):
+        command("import_posters")
+    assert "fetched 1 of 1" in command("import_posters")
+    assert colour_of("Fine") == colour_of("Unlucky") == "blue"
+
+
+def test_wikipedias_posters_come_and_go_with_the_admins_consent(wikimedia, command, storage):
+    wikimedia.film("Heat", "1995-12-15", plot="A heist.")
+    Film.objects.create(title="Heat", year=1995)
+    command("enrich_films")
+    assert "fetched 0 of 0" in command("import_posters")
+    assert "under copyright" in command("catalogue_sources", "--wikipedia-posters")
+    command("import_posters")
+    assert colour_of("Heat") == "red"
+    command("catalogue_sources", "--no-wikipedia-posters")
+    assert colour_of("Heat") is None
+    os.utime(*storage(), (0, 0))
+    tasks.keep_current()
+    assert not storage()
+
+
+def test_an_admins_poster_or_its_removal_outranks_any_fetch(host, command, admin_client):
+    film = Film.objects.create(title="Heat", listed_poster=f"{host.url}/heat.png")
+    command("catalogue_sources", "--poster-hosts", host.url)
+    page = reverse("admin:catalog_film_change", args=[film.pk])
+    upload = SimpleUploadedFile("heat.png", picture("green"))
+    for change, colour in (({"new_poster": upload}, "green"), ({"remove_poster": "on"}, None)):
+        admin_client.post(page, {"title": "Heat", **change})
+        command("import_posters")
+        assert colour_of("Heat") == colour
+    assert not host.requests
+
+
+def test_a_film_page_shows_its_poster_from_this_site_and_credits_its_text(client, db, storage):
+    name = images.store(images.shaped(picture(size=(1000, 1400))))
+    source = "https://en.wikipedia.org/wiki/Heat"
+    film = Film.objects.create(title="Heat", poster=name, overview="A.", overview_source=source)
+    page, address = client.get(film.get_absolute_url()).text, reverse("poster", args=[name])
+    assert f'src="{address}"' in page
+    assert f'href="{source}"' in page and "creativecommons.org/licenses/by-sa" in page
+    response = client.get(address)
+    image = Image.open(BytesIO(b"".join(response.streaming_content)))
+    assert (image.format, image.size) == ("WEBP", (400, 600))
+    assert "immutable" in response["Cache-Control"]
+    assert client.get(reverse("poster", args=["0" * 24])).status_code == 404
