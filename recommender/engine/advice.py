@@ -10,6 +10,7 @@ from recommender.engine.chosen_genres import genre_pull
 from recommender.engine.ensemble import Ensemble, Scouting
 from recommender.engine.explaining import Explainer
 from recommender.engine.facts import Facts
+from recommender.engine.fame_dial import fame_lean, favourites
 from recommender.engine.history import History, Viewer
 from recommender.engine.ranker import Ranker
 from recommender.engine.reasons import Breakdown, Kind, Pick, Reason
@@ -18,6 +19,7 @@ from recommender.engine.variety import varied
 
 Ids = Sequence[int] | Ints
 ANCHORS_CONSIDERED = 30
+STARS_AT_ONCE = 2000
 UNKNOWN_ODDS = -3.0  # for a film that is newer than the model
 
 
@@ -27,24 +29,37 @@ class Advice:
     ) -> None:
         self._facts, self._stars = facts, stars
         self._history = viewer.history(facts.rows(viewer.film_ids))
-        self._seen = facts.mask(viewer.film_ids) | facts.mask(viewer.hidden_ids)
+        self._watched = facts.mask(viewer.film_ids)
+        self._open = ~self._watched & ~facts.mask(viewer.hidden_ids)
         pull = genre_pull(facts, viewer.genres, len(self._history))
         self._ranker = Ranker(order or stars, order is None, self._history, pull)
         self._explainer = Explainer(facts, self._ranker, viewer.genres)
 
     def top(
-        self, count: int, *, among: Ids | None = None, exclude: Collection[int] = ()
+        self,
+        count: int,
+        *,
+        among: Ids | None = None,
+        exclude: Collection[int] = (),
+        obscurity: float = 0.0,
+        min_stars: float | None = None,
     ) -> list[int]:
-        """The best picks, after the variety rules; fewer only when the allowed films run out."""
+        """The best picks, after the variety rules; fewer only when the allowed films run out.
+
+        `obscurity` runs from -1, for famous films, to 1, for hidden gems.
+        """
         allowed = self._allowed(among, exclude)
-        chosen = allowed & (self._ranker.pull > 0)
-        shortlists = [
-            self._scouting.shortlist(np.flatnonzero(films), at_least=count)
-            for films in (allowed, chosen)
-        ]
-        shortlist = np.union1d(*shortlists)
-        ranked = shortlist[best(self._ranker.scores(shortlist), len(shortlist))]
-        return self._ids(varied(ranked, count, self._facts, self._seen))
+        lean = fame_lean(self._facts, obscurity)
+        favoured = [favourites(lean, allowed)] if obscurity else []
+        shortlist = self._shortlist(allowed, count, *favoured)
+        if min_stars is not None:
+            shortlist = self._good_enough(shortlist, allowed, min_stars, count)
+        ranked = shortlist[best(self._ranker.scores(shortlist) + lean[shortlist], len(shortlist))]
+        return self._ids(varied(ranked, count, self._facts, self._watched))
+
+    def shortlist(self, *, among: Ids | None = None, exclude: Collection[int] = ()) -> list[int]:
+        """The few hundred films that are worth scoring for this viewer, in no order."""
+        return self._ids(self._shortlist(self._allowed(among, exclude), 0))
 
     def similar(
         self, film_ids: Ids, count: int, *, among: Ids | None = None, exclude: Collection[int] = ()
@@ -58,12 +73,12 @@ class Advice:
         given = History.of(rows, np.full(len(rows), LIKE), np.full(len(rows), np.nan))
         likeness = self._ranker.ensemble.evidence(given, allowed).sum(axis=0)
         # Likeness alone favours obscure films that share one rater or one rare word.
-        likeness *= (
-            np.log(self._facts.counts[allowed] + 2) * self._facts.arrays["usual_stars"][allowed]
-        )
+        likeness *= np.log(self._facts.counts[allowed] + 2) * self._facts.usual_stars[allowed]
         leaders = best(likeness, 4 * count)
         ranked = allowed[leaders[likeness[leaders] > 0]]
-        return self._ids(varied(ranked, count, self._facts, np.ones_like(self._seen)))
+        return self._ids(
+            varied(ranked, count, self._facts, self._watched | self._facts.mask(film_ids))
+        )
 
     def anchors(self, count: int) -> list[int]:
         """Liked films to head "Because you liked" rows: recent, loved and unlike each other."""
@@ -121,8 +136,25 @@ class Advice:
     def _scouting(self) -> Scouting:
         return self._ranker.ensemble.scout(self._history, len(self._facts))
 
+    def _shortlist(self, allowed: Mask, count: int, *favoured: Mask) -> Ints:
+        """Scouts know nothing of chosen genres or the dial, so those films get a search each."""
+        pools = [allowed, *(allowed & films for films in (self._ranker.pull > 0, *favoured))]
+        found = [self._scouting.shortlist(np.flatnonzero(pool), at_least=count) for pool in pools]
+        return np.unique(np.concatenate(found))
+
+    def _good_enough(self, shortlist: Ints, allowed: Mask, min_stars: float, count: int) -> Ints:
+        """Films whose card would show at least these stars, looking further if there are few."""
+        rest = np.setdiff1d(np.flatnonzero(allowed), shortlist)
+        rest = rest[best(self._facts.usual_stars[rest], len(rest))]
+        kept = np.empty(0, np.int64)
+        for films in [shortlist, *np.array_split(rest, len(rest) // STARS_AT_ONCE + 1)]:
+            kept = np.append(kept, films[self.stars(self._facts.ids[films]).round(1) >= min_stars])
+            if len(kept) >= count:
+                break
+        return kept
+
     def _allowed(self, among: Ids | None, exclude: Collection[int]) -> Mask:
-        allowed = ~self._seen & ~self._facts.mask(list(exclude))
+        allowed = self._open & ~self._facts.mask(list(exclude))
         return allowed if among is None else allowed & self._facts.mask(among)
 
     def _odds(self, ids: Ids) -> Floats:

@@ -50,6 +50,10 @@ class Facts:
         return self.arrays["counts"]
 
     @property
+    def usual_stars(self) -> Floats:
+        return self.arrays["usual_stars"]
+
+    @property
     def first_parts(self) -> Ints:
         return self.arrays["first_parts"]
 
@@ -60,7 +64,7 @@ class Facts:
 
     @cached_property
     def acclaimed(self) -> Mask:
-        return self.arrays["usual_stars"] >= ACCLAIMED_STARS
+        return self.usual_stars >= ACCLAIMED_STARS
 
     def rows(self, ids: object) -> Ints:
         """Each id's row, or -1 for a film that is newer than the model."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, ratio
 from recommender.engine.people import ANYONE, Person
-from recommender.engine.scale import LIKED, NO_VERDICT
+from recommender.engine.scale import LIKE, LIKED, NO_VERDICT
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Viewer:
     def history(self, rows: Ints) -> "History":
         """Given each film's row in a model, which is -1 for a film that the model lacks."""
         known = rows >= 0
-        criteria = None if self.criteria is None else self.criteria[known]
+        criteria = None if self.criteria is None else self.criteria[known].astype(np.float32)
         return History.of(rows[known], self.stars[known], self.times[known], criteria, self.person)
 
 
@@ -73,6 +73,11 @@ class History:
         per_film = self.films[:end], self.stars[:end], self.times[:end], self.judged[:end]
         criteria = None if self.criteria is None else self.criteria[:end]
         return History(*per_film, kept, criteria, self.person)
+
+    def as_likes(self) -> "History":
+        """As it would be for someone who only ever taps "like"."""
+        stars = np.where(self.liked, np.float32(LIKE), self.stars)
+        return replace(self, stars=stars, kept=self.kept & self.liked)
 
     def without_each(self, positions: Ints) -> "History":
         return replace(self, kept=np.arange(len(self)) != positions[:, None])

@@ -1,6 +1,6 @@
 """Teaches stars by hiding a random tenth of the ratings and predicting them from the rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,9 +8,12 @@ from recommender.engine.arrays import Mask
 from recommender.engine.combiners.base import Examples
 from recommender.engine.dataset import Dataset
 from recommender.engine.ensemble import Ensemble
+from recommender.engine.history import History
 
 FOLDS = 10
 MOST_VIEWERS = 4000
+NEW_MEMBER_SHARE = 0.3
+NEW_MEMBER_FILMS = 8
 
 
 @dataclass(frozen=True)
@@ -21,15 +24,29 @@ class Holdout:
         return np.random.default_rng(0).permutation(len(data)) % FOLDS != self.fold
 
     def examples(self, data: Dataset, ensemble: Ensemble) -> tuple[Examples, Examples]:
-        """The hidden ratings without their times, as on a card, and then with them."""
+        """The hidden ratings as on a card, with no time; and further lessons from the same ones."""
         kept = self.known(data)
         known, hidden = data.where(kept), data.where(~kept)
-        viewers = np.random.default_rng(self.fold).permutation(np.unique(hidden.viewers))
-        undated, dated = [], []
-        for viewer in viewers[:MOST_VIEWERS]:
-            asked = hidden.history(viewer)
+        random = np.random.default_rng(self.fold)
+        cards, lessons = [], []
+        for viewer in random.permutation(np.unique(hidden.viewers))[:MOST_VIEWERS]:
+            history, asked = known.history(viewer), hidden.history(viewer)
             when = np.concatenate([np.full(len(asked), np.nan), asked.times])
-            features = ensemble.features(known.history(viewer), np.tile(asked.films, 2), when)[0]
-            undated.append(Examples(features[: len(asked)], asked.stars))
-            dated.append(Examples(features[len(asked) :], asked.stars))
-        return Examples.join(undated), Examples.join(dated)
+            features = ensemble.features(history, np.tile(asked.films, 2), when)[0]
+            cards.append(Examples(features[: len(asked)], asked.stars))
+            lessons.append(Examples(features[len(asked) :], asked.stars))
+            if random.random() < NEW_MEMBER_SHARE:
+                few = random.permutation(len(asked))[:NEW_MEMBER_FILMS]
+                features = ensemble.features(_as_new_member(history, random), asked.films[few])[0]
+                lessons.append(Examples(features, asked.stars[few]))
+        return Examples.join(cards), Examples.join(lessons)
+
+
+def _as_new_member(history: History, random: np.random.Generator) -> History:
+    """A few of the ratings, or only some likes: community raters never have so little."""
+    if random.random() < 0.5:
+        history = history.as_likes()
+    count = int(random.geometric(0.12)) - 1
+    few = np.zeros_like(history.kept)
+    few[0, random.permutation(np.flatnonzero(history.kept))[:count]] = True
+    return replace(history, kept=few)

@@ -49,7 +49,8 @@ def holdouts(ratings: int) -> list[Holdout]:
 def replays(ratings: int) -> list[Replay]:
     if ratings >= PLENTY:
         return [Replay(0.7, 0.85), Replay(0.85, 1)]
-    return [Replay(0.45, 0.65), Replay(0.65, 0.82), Replay(0.82, 1)]
+    # Each has only a few hit films to learn from, so several overlap.
+    return [Replay(*span) for span in ((0.45, 0.65), (0.6, 0.8), (0.72, 0.9), (0.8, 1), (0.9, 1))]
 
 
 def steps(recipe: Recipe, ratings: int) -> list[Step]:

@@ -1,4 +1,4 @@
-"""Teaches ordering by replaying the past: given a history up to some moment, what was liked next?"""
+"""Teaches ordering by replaying the past: after a history up to some moment, what was liked?"""
 
 from dataclasses import dataclass, replace
 
@@ -10,12 +10,14 @@ from recommender.engine.dataset import Dataset
 from recommender.engine.ensemble import Ensemble
 from recommender.engine.history import History
 from recommender.engine.measures import DISCOUNTS, TOP, ideal_gain
-from recommender.engine.scale import DAY, DISLIKE, DUD, LIKE
+from recommender.engine.scale import DAY
 
 MOST_MOMENTS = 2000  # in one replay
 MOMENTS_PER_VIEWER = 12
 FIRST_MOMENTS = (1, 3, 5, 8)  # Newcomers matter more than their share of the ratings.
 LATER_WEIGHT = 1.0  # of likes from a day or more afterwards, beside the very next ones
+DISGUISED_SHARE = 0.07
+STRANGERS = 15
 SAMPLED_RIVALS = 0.3  # the share of shortlisted films, not liked, that the combiner sees
 
 
@@ -24,9 +26,9 @@ class Moment:
     """One shortlist, and what its viewer went on to do."""
 
     features: Floats
-    soon: Floats  # for each film: its worth if liked among the next ten, where a perfect list sums to 1
+    # Each film's worth if it was liked among the next ten; a perfect list sums to one.
+    soon: Floats
     later: Floats  # the same, for the first ten from a day or more afterwards
-    duds: Mask
 
 
 @dataclass(frozen=True)
@@ -64,40 +66,38 @@ def _cuts(history: History, known: int, reached: int, random: np.random.Generato
 def _moments(
     ensemble: Ensemble, history: History, cuts: Ints, films: int, random: np.random.Generator
 ) -> list[Moment]:
-    past = _disguise(history, random).up_to(cuts)
+    past = _disguise(history.up_to(cuts), random)
     scouting = ensemble.scout(past, films)
+    # Search and filters ask about films that no scout would choose, so some are shown here too.
+    strangers = random.integers(films, size=STRANGERS)
     shortlists = []
     for version, cut in enumerate(cuts):
         unseen = np.ones(films, bool)
         unseen[history.films[:cut]] = False
-        shortlists.append(scouting.shortlist(np.flatnonzero(unseen), version))
+        shortlist = scouting.shortlist(np.flatnonzero(unseen), version)
+        shortlists.append(np.union1d(shortlist, strangers[unseen[strangers]]))
     asked = np.unique(np.concatenate(shortlists))
     features = ensemble.features(past, asked)
     moments = []
     for version, (cut, shortlist) in enumerate(zip(cuts, shortlists, strict=True)):
         ahead = np.arange(cut, len(history))
         tomorrow = ahead[history.times[ahead] >= history.times[cut - 1] + DAY]
-        duds = ahead[:TOP][history.stars[ahead[:TOP]] <= DUD]
         moments.append(
             Moment(
                 features[version, np.searchsorted(asked, shortlist)],
                 _worth(history, ahead[:TOP], shortlist),
                 _worth(history, tomorrow[:TOP], shortlist),
-                np.isin(shortlist, history.films[duds]),
             )
         )
     return moments
 
 
 def _disguise(history: History, random: np.random.Generator) -> History:
-    """Make some histories look as members' do: taps in place of stars, or no dates."""
+    """Make some histories look as members' do: with no dates, or of likes alone."""
     chance = random.random()
-    if chance < 0.08:
+    if chance < DISGUISED_SHARE:
         return replace(history, times=np.full(len(history), np.nan))
-    if chance < 0.16:
-        taps = np.where(history.stars <= DUD, DISLIKE, history.stars)
-        return replace(history, stars=np.where(history.liked, LIKE, taps).astype(np.float32))
-    return history
+    return history.as_likes() if chance > 1 - DISGUISED_SHARE else history
 
 
 def _worth(history: History, positions: Ints, shortlist: Ints) -> Floats:

@@ -38,8 +38,13 @@ def stack_stars(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, 
 def stack_order(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, dict[str, float]]:
     """The ensemble, and the NDCG@10 of its parts, each ordering the same shortlists."""
     splits = plan.replays(len(data))
-    *earlier, test = [split.moments(data, Ensemble(blend, fitted[split])) for split in splits]
-    lessons = replay.examples([moment for moments in earlier for moment in moments])
+    last = next(split for split in splits if split.end == 1)
+    lessons, later_lessons = [], []
+    for split in splits:
+        moments = split.moments(data, Ensemble(blend, fitted[split]))
+        (lessons if split.end <= last.start else later_lessons).extend(replay.examples(moments))
+        if split == last:
+            test = moments
     if not lessons or not test:
         raise CannotTrain("Too few viewers have liked several films to learn what follows what.")
     trial = _combined(blend, fitted[None], lessons)
@@ -50,7 +55,7 @@ def stack_order(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, 
     scores = trial.combine(np.concatenate([moment.features for moment in test]))
     ends = np.cumsum([len(moment.features) for moment in test])
     gains[ENSEMBLE] = replay.ndcg(test, np.split(scores, ends[:-1]))
-    return _combined(blend, fitted[None], lessons + replay.examples(test)), gains
+    return _combined(blend, fitted[None], lessons + later_lessons), gains
 
 
 def unstacked(blend: Blend, signals: Arrays) -> Ensemble:

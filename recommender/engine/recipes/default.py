@@ -1,10 +1,10 @@
-from recommender.engine.parts import Blend, Recipe, use
+from recommender.engine.parts import Blend, Recipe, use, use_if_possible
 
 RECIPE = Recipe(
     "default",
-    "Collaborative filtering, NCF, an RNN and TF-IDF, combined by boosted trees",
+    "Collaborative filtering, NCF, an RNN and TF-IDF, blended on held-out ratings",
     stars=Blend(
-        (use("factors"), use("content")),
+        (use("mood"), use("content"), use_if_possible("strengths")),
         use("trees"),
     ),
     order=Blend(
@@ -21,8 +21,9 @@ RECIPE = Recipe(
             use("habits"),
             use("ncf"),
             use("gru"),
+            use_if_possible("strengths"),
         ),
-        use("trees"),
+        use("network"),
         scouts={
             "gru.will_like": 80,
             "ease.lately": 100,
@@ -33,6 +34,6 @@ RECIPE = Recipe(
             "popularity.return_visits": 40,
             "content.directors": 10,
         },
-        leanings={"factors.above_usual": 0.5},
+        leanings={"factors.above_usual": 0.3},
     ),
 )

@@ -14,7 +14,13 @@ class Debuts(Signal):
     """Foresees the audience of films too new to have one, from their makers and their content."""
 
     label = "New films with promise"
-    columns = {"debut": RISING, "promise": RISING, "past_newest": FREE}
+    columns = {
+        "debut": RISING,
+        "current": RISING,
+        "event": RISING,
+        "promise": RISING,
+        "past_newest": FREE,
+    }
 
     ridge: float = 10.0
 
@@ -37,7 +43,8 @@ class Debuts(Signal):
         gram = weighted @ described + self.ridge * np.eye(described.shape[1])
         promise = described @ np.linalg.solve(gram, weighted @ audience)
         return {
-            "promise": promise.astype(np.float32),
+            "promise": promise.clip(min=0).astype(np.float32),
+            "unproven": 3 / (3 + data.counts),
             "years": years,
             "newest": np.float32([data.newest_year]),
         }
@@ -47,9 +54,11 @@ class Debuts(Signal):
         # The viewer's newest film stands in for today's date, which the ratings may be far behind.
         watched = (history.weights * years[history.films]).max(axis=1, keepdims=True, initial=0)
         present = np.maximum(watched, self.arrays["newest"])
-        unproven = years[films] >= self.arrays["newest"]
-        debut = unproven * promise.clip(min=0) * 0.6 ** np.abs(years[films] - present)
-        return side_by_side(history, films, debut, promise, (years[films] - present).clip(-8, 3))
+        ahead = years[films] - present
+        current = (years[films] >= self.arrays["newest"]) * 0.6 ** np.abs(ahead)
+        hope = promise * self.arrays["unproven"][films]
+        columns = current * hope, current, current * promise, hope, ahead.clip(-8, 3)
+        return side_by_side(history, films, *columns)
 
 
 def _record(circle: sparse.csr_array, audience: Floats, released: Floats) -> Floats:

@@ -38,9 +38,9 @@ class Factors(Signal):
         watched = data.matrix()
         audience = leading_components(unit_rows(sparse.csr_array(watched.T)), self.audience_axes)
         audience *= 0.3
-        choices = np.hstack([audience * np.log1p(data.counts)[:, None] / 4])
-        viewer_features = _describe(watched @ choices, data.per_viewer())
         fame = np.log1p(data.counts)[:, None]
+        choices = audience * fame / 4
+        viewer_features = _describe(watched @ choices, data.per_viewer())
         film_features = np.hstack([np.ones_like(fame), fame - 2, data.catalogue.traits, audience])
         chain = sample(data, viewer_features, film_features, self.rank, self.seed)
         room = MOST_NUMBERS // (data.shape[1] * (self.rank + 1))
@@ -50,6 +50,7 @@ class Factors(Signal):
         return {
             "mean": np.float32([data.mean]),
             "choices": choices,
+            "fame": fame[:, 0],
             "films": np.stack([draw.films for draw in draws], axis=1),
             "links": np.float32([draw.link for draw in draws]),
             "precisions": np.float32([draw.precision for draw in draws]),

@@ -23,6 +23,7 @@ class Popularity(Signal):
         "trend": RISING,
         "buzz": RISING,
         "momentum": RISING,
+        "surge": RISING,
         "return_visits": RISING,
         "acclaim": RISING,
         "dud_share": FREE,
@@ -50,6 +51,7 @@ class Popularity(Signal):
             share(interest * season * voice),
             share(interest * week * voice),
             share(week) - share(season),
+            _surge(data),
             share(interest * season * voice * returning),
             data.usual_stars - data.mean,
             data.per_film(duds - duds.sum() / max(len(data), 1)) / (data.counts + FILM_DOUBT),
@@ -62,3 +64,10 @@ class Popularity(Signal):
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         own = self.arrays["table"][films]
         return np.broadcast_to(own, (history.versions, *own.shape))
+
+
+def _surge(data: Dataset) -> Floats:
+    """The log of each film's very latest ratings over what its longer run would lead one to expect."""
+    latest, longer = (data.per_film(np.exp2(-data.age / life)) for life in (0.006, 0.06))
+    expected = longer * latest.sum() / max(longer.sum(), 1e-9)
+    return np.log((latest + 2) / (expected + 2))

@@ -1,0 +1,27 @@
+"""The viewer's dial between famous films and hidden gems."""
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Mask
+from recommender.engine.facts import Facts
+
+FAME_WEIGHT = (
+    1.6  # in log-odds for each factor of e in a film's audience, with the dial turned fully
+)
+MERIT_WEIGHT = 2.0  # for each star
+GEM_FAME = 0.04  # A gem's audience, beside the largest. Below it, obscurer is no better.
+FAVOURITES = 1000
+
+
+def fame_lean(facts: Facts, obscurity: float) -> Floats:
+    """Each film's bonus. A gem must be good as well as little known."""
+    if not obscurity:
+        return np.zeros(len(facts), np.float32)
+    fame = np.log(np.maximum(facts.counts / facts.counts.max(initial=1), GEM_FAME))
+    return MERIT_WEIGHT * max(obscurity, 0) * facts.usual_stars - FAME_WEIGHT * obscurity * fame
+
+
+def favourites(lean: Floats, allowed: Mask) -> Mask:
+    """The allowed films that the dial favours most."""
+    leaders = np.sort(lean[allowed])[-FAVOURITES:]
+    return lean >= leaders.min(initial=np.inf)
