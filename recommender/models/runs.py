@@ -40,6 +40,9 @@ class TrainingRun(Job):
     bundle = models.FileField(upload_to="models", blank=True)
     held_back = models.TextField(blank=True, help_text="Why the model did not go live.")
     damage = models.TextField(blank=True, help_text="Why the model could not be loaded.")
+    knows_deleted_member = models.BooleanField(
+        default=False, help_text="It read the opinions of a member who has since been deleted."
+    )
     is_live = models.BooleanField(default=False)
     went_live_at = models.DateTimeField("last went live", null=True, blank=True)
 
