@@ -7,14 +7,17 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
-from django.urls import URLPattern, path
-from django.utils.html import format_html
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import Member
 from jobs.models import UNFINISHED
+from recommender.admin.comparison import comparison, duration
+from recommender.admin.pages import ReadOnlyAdmin
+from recommender.admin.run_charts import run_charts
 from recommender.engine.recipes import RECIPES
-from recommender.models import TrainingRun
+from recommender.models import TrainingRun, Tuning
 from recommender.runs import publishing, scheduling
 
 LIST = "admin:recommender_trainingrun_changelist"
@@ -22,25 +25,16 @@ TEMPLATES = "admin/recommender/trainingrun"
 
 
 @admin.register(TrainingRun)
-class TrainingRunAdmin(admin.ModelAdmin):
+class TrainingRunAdmin(ReadOnlyAdmin):
     list_display = ["name", "status", "recipe", "created_at", "took", "data", "held_out_quality"]
     list_per_page = 20
     sortable_by = ["created_at"]
-    actions = None
     empty_value_display = ""
     fieldsets = [
-        (None, {"fields": ["status", "recipe", "data", "held_out_score", "held_out_quality"]}),
+        (None, {"fields": ["status", "recipe", "tuned_with", "data"]}),
+        ("Quality", {"fields": ["held_out_score", "held_out_quality"]}),
         ("History", {"fields": ["trigger", "requested_by", "created_at", "took", "went_live_at"]}),
     ]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     @admin.display(description="Run")
     def name(self, run: TrainingRun) -> str:
@@ -52,10 +46,15 @@ class TrainingRunAdmin(admin.ModelAdmin):
 
     @admin.display(description="Duration")
     def took(self, run: TrainingRun) -> str | None:
-        if not run.finished or run.duration is None:
-            return None
-        minutes, seconds = divmod(round(run.duration.total_seconds()), 60)
-        return f"{minutes}\N{NBSP}min {seconds}\N{NBSP}s" if minutes else f"{seconds}\N{NBSP}s"
+        return duration(run)
+
+    @admin.display(description="Settings")
+    def tuned_with(self, run: TrainingRun) -> str:
+        links = (
+            (reverse("admin:recommender_tuning_change", args=[tuning.pk]), tuning)
+            for tuning in run.tunings.all()
+        )
+        return format_html_join(", ", '<a href="{}">{}</a>', links) or "The recipe's own"
 
     @admin.display(description="Data")
     def data(self, run: TrainingRun) -> str | None:
@@ -81,6 +80,7 @@ class TrainingRunAdmin(admin.ModelAdmin):
         return [
             path("retrain/", guard(require_POST(self.retrain)), name="retrain"),
             path("progress/", guard(require_safe(self.progress)), name="training_progress"),
+            path("compare/", guard(require_safe(self.compare)), name="compare_runs"),
             path("<int:pk>/make-live/", guard(require_POST(self.make_live)), name="make_live"),
             *super().get_urls(),
         ]
@@ -93,9 +93,21 @@ class TrainingRunAdmin(admin.ModelAdmin):
             "live": TrainingRun.live(),
             "recipes": list(RECIPES.values()),
             "live_recipe": scheduling.live_recipe(),
+            "tunings": Tuning.objects.filter(in_use=True),
             **_progress_context(),
         }
         return super().changelist_view(request, context | (extra_context or {}))
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        charts = run_charts([context["original"]])
+        return super().render_change_form(request, context | charts, *args, **kwargs)
+
+    def compare(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        return self.page(request, "compare", {"title": "Compare runs", **comparison(request.GET)})
 
     def progress(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):

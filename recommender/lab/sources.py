@@ -10,12 +10,12 @@ from catalog import datasets
 from catalog.datasets.shape import HALF_STARS, Scale
 from catalog.progress import Progress, silent
 from recommender.bridge import training_data
-from recommender.engine.arrays import Ints
+from recommender.engine.arrays import Ints, Mask
 from recommender.engine.dataset import Dataset
 from recommender.engine.films import Films
 from recommender.engine.people import Person
 
-SITE = "the site's ratings"
+SITE = "this site"
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,9 @@ class Source:
         if viewers >= self.data.shape[0]:
             return self
         chosen = np.random.default_rng(seed).choice(self.data.shape[0], viewers, replace=False)
-        kept = np.isin(self.data.viewers, chosen)
+        return self.where(np.isin(self.data.viewers, chosen))
+
+    def where(self, kept: Mask) -> "Source":
         lines = None if self.lines is None else self.lines[kept].argsort().argsort()
         return replace(self, data=self.data.where(kept), lines=lines)
 

@@ -33,23 +33,18 @@ class Examination:
         return self.split.training(self.data)
 
     def sit(self, system: System, progress: Callable[[float], None]) -> Results:
-        total = len(self._cases) + len(self._list_cases)
-        done = iter(range(1, total + 1))
-
-        def each(cases: Sequence[Case]) -> Iterator[Case]:
-            for case in cases:
-                yield case
-                progress(next(done) / total)
-
-        results = self._mark_stars(system, each(self._cases))
-        for group, figures in self._mark_lists(system, each(self._list_cases)).items():
+        share = 0.5 if self.lists else 1
+        results = self.mark_stars(system, lambda done: progress(share * done))
+        for group, figures in self.mark_lists(
+            system, lambda done: progress(0.5 + done / 2)
+        ).items():
             results[system.name][group] |= figures
         return results
 
-    def _mark_stars(self, system: System, cases: Iterator[Case]) -> Results:
+    def mark_stars(self, system: System, progress: Callable[[float], None]) -> Results:
         data = self.data
         guesses: dict[str, Floats] = defaultdict(lambda: np.zeros(len(data), np.float32))
-        for case in cases:
+        for case in _counted(self._cases, progress):
             when = data.times[case.asked] if self.dated else None
             answers = system.stars(case.viewer, case.as_viewer(data), data.films[case.asked], when)
             for name, stars in answers.items():
@@ -63,8 +58,9 @@ class Examination:
             for name, stars in guesses.items()
         }
 
-    def _mark_lists(self, system: System, cases: Iterator[Case]) -> dict[str, Figures]:
+    def mark_lists(self, system: System, progress: Callable[[float], None]) -> dict[str, Figures]:
         data, judge = self.data, ListJudge(self.training)
+        cases = _counted(self._list_cases, progress)
         lists = [system.picks(case.viewer, case.as_viewer(data)) for case in cases]
         likes = [case.asked[data.liked[case.asked]] for case in self._list_cases]
         return {
@@ -97,3 +93,9 @@ class Examination:
             *(spans == span for span in range(len(HISTORY_LENGTHS))),
         ]
         return {group: own & self.split.hidden for group, own in zip(GROUPS, members, strict=True)}
+
+
+def _counted(cases: Sequence[Case], progress: Callable[[float], None]) -> Iterator[Case]:
+    for done, case in enumerate(cases, 1):
+        yield case
+        progress(done / len(cases))

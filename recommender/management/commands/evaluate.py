@@ -7,7 +7,7 @@ from recommender.engine.evaluation import variations
 from recommender.engine.evaluation.baselines import BASELINES
 from recommender.engine.evaluation.errors import BadExperiment
 from recommender.engine.recipes import DEFAULT, RECIPES, VARIANTS
-from recommender.lab import evaluating, tables
+from recommender.lab import evaluating, tables, tunings
 from recommender.lab.command import ExperimentCommand, at_least
 
 LISTS = 500
@@ -48,12 +48,17 @@ class Command(ExperimentCommand):
             help="change a setting, as in factors.rank=16 or order.combiner.depth=4",
         )
         add("--drop", action="append", default=[], metavar="SIGNAL", help="leave a signal out")
+        add("--tuned", action="store_true", help="apply the tunings that the site is using")
         add("--json", action="store_true", help="print every figure as JSON")
 
     def experiment(self, progress: Progress, options: dict[str, Any]) -> str:
         settings, dropped = dict(options["set"]), options["drop"]
         recipe = (RECIPES | VARIANTS)[options["recipe"]]
-        recipe = variations.with_settings(variations.without(recipe, dropped), settings)
+        if options["tuned"]:
+            self.check_migrations()
+            recipe, applied = tunings.tuned(recipe)
+            settings = {k: v for tuning in applied for k, v in tuning.settings.items()} | settings
+        recipe = variations.without(variations.with_settings(recipe, settings), dropped)
         source = self.read(progress, options)
         how = options["split"] or "random"
         folds = evaluating.split(source, how, options["folds"], options["seed"])

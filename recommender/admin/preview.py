@@ -1,0 +1,51 @@
+"""What a member would see on the home page now, and why. Nothing is logged as shown."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+
+from accounts.models import Member
+from recommender.admin import charts
+from recommender.admin.pages import PageAdmin
+from recommender.cards import Programme
+from recommender.models import Preview
+from recommender.pages.home import personal_rows
+from recommender.pages.why import why
+
+
+class MemberForm(forms.Form):
+    member = forms.CharField(label="Username")
+    film = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def clean_member(self) -> Member:
+        name = self.cleaned_data["member"]
+        if member := Member.objects.filter(username__iexact=name).first():
+            return member
+        raise forms.ValidationError("No member has that username.")
+
+
+@admin.register(Preview)
+class PreviewAdmin(PageAdmin):
+    # The log shows Reviewers what was served. This shows anyone's taste and watchlist on demand.
+    permission = "recommender.preview_picks"
+
+    def context(self, request: HttpRequest) -> dict[str, Any]:
+        form = MemberForm(request.GET or None)
+        if not form.is_valid():
+            return {"form": form}
+        member = form.cleaned_data["member"]
+        programme = Programme(member, logged=False)
+        rows = programme.fill(personal_rows(programme, {}))
+        context = {"form": form, "member": member, "rows": rows, "run_id": programme.live.run_id}
+        picked = {card.id: card for row in rows for card in row.cards if card.pick}
+        if card := picked.get(form.cleaned_data["film"]) or next(iter(picked.values()), None):
+            causes = why(programme, card.id, card.anchor_id)
+            shares = {
+                bar.label: [bar.share / 100, None] if bar.share > 0 else [None, -bar.share / 100]
+                for bar in causes.bars
+            }
+            chart = shares and charts.bars(shares, ["For", "Against"], ".0%")
+            context |= {"opened": card, "signals": chart, "behind": causes.films}
+        return context

@@ -1,0 +1,42 @@
+import pytest
+
+from recommender.engine.evaluation import search
+from recommender.engine.evaluation.errors import BadExperiment
+from recommender.engine.evaluation.variations import settings_of, with_settings, without
+from recommender.engine.parts import Blend, Recipe, use
+from recommender.engine.recipes import RECIPES
+
+BLEND = Blend(
+    (use("basics"), use("factors")),
+    use("weighted_sum"),
+    scouts={"basics.fame": 5, "factors.stars": 5},
+    leanings={"factors.stars": 1},
+)
+BOTH = Recipe("both", "", BLEND, BLEND)
+
+
+def test_a_short_name_changes_every_blend_and_a_full_name_only_one():
+    settings = settings_of(with_settings(BOTH, {"factors.rank": 3, "order.combiner.ridge": 77}))
+    assert settings["stars.factors.rank"] == settings["order.factors.rank"] == 3
+    assert settings["order.combiner.ridge"] == 77 != settings["stars.combiner.ridge"]
+
+
+def test_a_dropped_signal_takes_its_scouts_and_leanings_with_it():
+    recipe = without(BOTH, ["order.factors"])
+    assert recipe.order == Blend((use("basics"),), BLEND.combiner, {"basics.fame": 5})
+    assert recipe.stars == BLEND
+
+
+@pytest.mark.parametrize("name", sorted(RECIPES.keys() - {"private"}))
+def test_every_recipe_has_settings_to_search_around_its_own(name):
+    start = search.starting_point(RECIPES[name], "stars")
+    for value in start.values():
+        low, high = search.bounds(value)
+        assert 0 < low <= value < high
+        assert value >= 1 or high < 1
+    assert settings_of(with_settings(RECIPES[name], start)) == settings_of(RECIPES[name])
+
+
+def test_the_private_recipe_cannot_be_tuned():
+    with pytest.raises(BadExperiment, match="privacy"):
+        search.starting_point(RECIPES["private"], "stars")
