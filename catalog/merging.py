@@ -58,7 +58,9 @@ def _move_references(duplicate: Film, kept: Film) -> None:
     """A row whose twin the kept film has already stays behind, to go with the duplicate."""
     for link in links_to_films():
         rows = link.model._base_manager.filter(**{link.name: duplicate})
-        for pk in list(rows.values_list("pk", flat=True)):
+        with suppress(IntegrityError), transaction.atomic():
+            rows.update(**{link.name: kept})
+        for pk in list(rows.values_list("pk", flat=True)):  # any are left only after a collision
             with suppress(IntegrityError), transaction.atomic():
                 rows.filter(pk=pk).update(**{link.name: kept})
 

@@ -29,9 +29,11 @@ class Published:
 
     @property
     def sharing(self) -> str:
-        if self.may_be_shared:
-            return "It may be passed on under the same terms."
-        return "It may not be passed on."
+        return "Share it only on the same terms." if self.may_be_shared else "Do not share it."
+
+    @property
+    def megabytes(self) -> int:
+        return round(self.size / 1e6)
 
     @property
     def terms(self) -> str:

@@ -17,6 +17,8 @@ from catalog.models import CommunitySet, Film, Import, Sources, Update
 from catalog.posters.fetching import WIKIPEDIA_LIMITS, withheld
 from jobs.models import UNFINISHED
 
+AnyForm = SetForm | PostersForm | SourcesForm
+
 PAGE = "catalog_sources_changelist"
 RECENT = 2  # finished jobs of each kind
 
@@ -38,10 +40,10 @@ class SourcesAdmin(admin.ModelAdmin):
         sources = Sources.current()
         if not sources.offered:
             Sources.note(offered=True)
-        forms = {
-            "set": SetForm(*_submitted(request, "set")),
-            "posters": PostersForm(*_submitted(request, "posters")),
-            "sources": SourcesForm(*_submitted(request, "sources"), instance=Sources.current()),
+        forms: dict[str, AnyForm] = {
+            "set": SetForm(**_submitted(request, "set")),
+            "posters": PostersForm(**_submitted(request, "posters")),
+            "sources": SourcesForm(**_submitted(request, "sources"), instance=Sources.current()),
         }
         if (form := forms.get(request.POST.get("form", ""))) is not None:
             if form.is_valid():
@@ -76,16 +78,17 @@ class SourcesAdmin(admin.ModelAdmin):
             raise PermissionDenied
 
 
-def _submitted(request: HttpRequest, name: str) -> tuple[Any, ...]:
-    return (request.POST, request.FILES) if request.POST.get("form") == name else ()
+def _submitted(request: HttpRequest, name: str) -> dict[str, Any]:
+    is_this_one = request.POST.get("form") == name
+    return {"data": request.POST, "files": request.FILES} if is_this_one else {}
 
 
-def _act_on(form: Any) -> str:
-    if isinstance(form, SourcesForm):
-        form.save()
-        queued = scheduling.request_update()
-        return "Saved. Fetching has been queued." if queued else "Saved. Nothing is waiting."
-    return f"{scheduling.request_import(form.job())} has been queued."
+def _act_on(form: AnyForm) -> str:
+    if not isinstance(form, SourcesForm):
+        return f"{scheduling.request_import(form.job())} has been queued."
+    form.save()
+    queued = scheduling.request_update()
+    return "Saved. Fetching has been queued." if queued else "Saved. Nothing is waiting."
 
 
 def _activity() -> dict[str, Any]:

@@ -43,6 +43,13 @@ def films_to_look_up() -> QuerySet[Film]:
     return waiting.order_by("-rating_count", "pk")
 
 
+def reconsider() -> None:
+    """A new set may give ids to films not found by title, and drop releases found already here."""
+    unfound = Film.objects.filter(wikidata_id=None).exclude(imdb_id=None)
+    unfound.exclude(looked_up_at=None).note(looked_up_at=None)
+    Sources.objects.update(releases_checked_at=None)
+
+
 def wanted_films() -> list[Wanted]:
     """Give those not looked for lately, in an order that says nothing of who wants which."""
     wanted = {digest(film): film for films in hooks.wanted_films() for film in films}

@@ -47,20 +47,23 @@ def perform(job: Update, attempt: Attempt) -> None:
         raise JobFailedError(f"A host asked not to be contacted until {until:%Y-%m-%d %H:%M}.")
     if not sources.wikimedia and set(job.steps) - {Step.POSTERS}:
         raise JobFailedError(SWITCHED_OFF)
-    lines, failed = [], False
+    lines, failures = [], 0
     for step in job.steps:
         try:
             lines.append(_take(step, sources, place, job.limit))
         except FetchError as error:
             lines.append(f"{Step(step).label} stopped, because {error}.")
-            failed = True
+            failures += 1
             if isinstance(error, UnavailableError) and error.retry_after:
                 pause = min(error.retry_after, LONGEST_QUIET.total_seconds())
                 Sources.note(quiet_until=timezone.now() + timedelta(seconds=pause))
                 break
-    if failed:
-        raise JobFailedError("\n".join([*lines, "The next update carries on from there."]))
-    if attempt.finish(report="\n".join(lines)) and job.follow_up:
+    if failures:
+        attempt.fail("\n".join([*lines, "The next update carries on from there."]))
+    else:
+        attempt.finish(report="\n".join(lines))
+    # When nothing worked, the next try is left to the hourly schedule.
+    if job.follow_up and failures < len(lines):
         scheduling.request_update()
 
 

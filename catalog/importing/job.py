@@ -12,9 +12,10 @@ from django.db import transaction
 from catalog import hooks, scheduling
 from catalog.datasets import Dataset, Scale, read_dataset
 from catalog.datasets.folder import Folder, open_folder
+from catalog.enrichment import backlog
 from catalog.importing.download import download
 from catalog.importing.run import import_dataset
-from catalog.models import Import, Sources
+from catalog.models import Import
 from catalog.posters.folder import import_posters
 from catalog.progress import Progress
 from catalog.published import PUBLISHED
@@ -36,6 +37,7 @@ def perform(job: Import, attempt: Attempt) -> None:
             raise JobFailedError(f"{cause}. Nothing was changed.") from None
     attempt.finish(report=report)
     scheduling.discard_uploads()
+    scheduling.request_update()
 
 
 def _fetch(job: Import, scratch: Path, progress: Progress) -> Path:
@@ -62,8 +64,7 @@ def _import_set(job: Import, path: Path, progress: Progress) -> str:
     if job.retrain:
         transaction.on_commit(hooks.community_changed, robust=True)
         lines.append("Picks will use the new ratings once the queued training has run.")
-    # The set may have dropped films that a search for releases had found already there.
-    Sources.objects.update(releases_checked_at=None)
+    backlog.reconsider()
     if job.kind == Import.Kind.FILES:
         with open_folder(path, progress) as folder:
             if (posters := folder.find("posters")) and posters.is_dir():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 
 from catalog.datasets import Dataset, FilmRecord
 from catalog.importing.pairing import Row, pair_films, pairing_rows
-from catalog.models import Edition, Film
+from catalog.models import OWN_POSTER, Edition, Film
 from catalog.text import distinct, squash
 
 DESCRIBING = tuple(field.name for field in fields(FilmRecord))
@@ -20,14 +20,14 @@ class Plan:
     new: list[Row]
     changed: dict[int, Row]
     dropped: list[int]  # in the old set, and not in the new one
-    disposable: set[int]  # those of them that no admin has edited, and that only a set supplied
+    disposable: set[int]  # those of them that hold nothing of the site's own
     merged: int
     duplicates: dict[int, int]  # the movie id, by pk, of each `Duplicate` that the set lists
 
 
 def make_plan(dataset: Dataset) -> Plan:
     revision = Edition.current().revision
-    rows = pairing_rows(Film.objects.all(), "from_wikidata", *WRITTEN)
+    rows = pairing_rows(Film.objects.all(), "from_wikidata", "poster_source", *WRITTEN)
     pairs = pair_films(dataset.films, rows)
     repeats = _settle_duplicates(dataset, pairs, rows)
     rated = _rating_summaries(dataset, repeats)
@@ -43,9 +43,13 @@ def make_plan(dataset: Dataset) -> Plan:
     paired = set(pairs.values())
     in_old_set = (pk for pk, row in rows.items() if pk > 0 and row["community_id"] is not None)
     dropped = [pk for pk in in_old_set if pk not in paired]
-    disposable = {pk for pk in dropped if not (rows[pk]["edits"] or rows[pk]["from_wikidata"])}
+    disposable = {pk for pk in dropped if not _is_the_sites_own(rows[pk])}
     duplicates = {-pairs[movie_id]: movie_id for movie_id in repeats}
     return Plan(revision, new, changed, dropped, disposable, len(pairs), duplicates)
+
+
+def _is_the_sites_own(row: Row) -> bool:
+    return bool(row["edits"] or row["from_wikidata"] or row["poster_source"] == OWN_POSTER)
 
 
 def _settle_duplicates(

@@ -228,3 +228,26 @@ def test_a_young_film_that_was_bare_is_asked_about_again(wikimedia, command):
     for year, days in ((now.year, 40), (now.year, 3), (1990, 40)):
         Film.objects.create(title="Bare", year=year, looked_up_at=now - timedelta(days))
     assert "found 0 of 1" in command("enrich_films")
+
+
+def test_a_film_not_found_by_title_is_found_once_a_set_gives_its_id(
+    wikimedia, load, command, make_folder
+):
+    wikimedia.film("Ansiktet", "1958-12-26", "tt0000042")
+    load("1,The Magician (1958),,\n")
+    assert "found 0 of 1" in command("enrich_films")
+    movies = "movieId,title,imdbId\n1,The Magician (1958),42\n"
+    command(
+        "import_dataset", make_folder({"movies.csv": movies, "ratings.csv": "user,movie,rating"})
+    )
+    assert "details" in Update.objects.get(state=State.QUEUED).steps
+    assert "found 1 of 1" in command("enrich_films")
+
+
+def test_a_failing_search_for_releases_holds_up_nothing_else(wikimedia, heat):
+    Film.objects.create(title="Later", year=1900)
+    job = Update.objects.create(steps=["releases", "details"], limit=1, follow_up=True)
+    wikimedia.server.faults = [Reply(status=500)] * 5
+    running.run(Update, job.pk)
+    assert overview(heat) and "Releases stopped" in Update.objects.get(pk=job.pk).error
+    assert Update.objects.get(state=State.QUEUED).steps == ["releases", "details"]

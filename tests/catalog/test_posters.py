@@ -47,6 +47,7 @@ def test_files_find_their_films_and_a_bad_one_stops_nothing(load, command, make_
     assert "3 of 5" in printed and "4.png is not a whole" in printed
     assert "Nothing (2001).png is not named after" in printed
     assert Edition.current().revision == revision
+    assert load("9,Alien (1979),,\n").kept == 3
 
 
 def test_a_set_brings_the_posters_that_details_csv_names(storage, command, make_folder):
