@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 HALF_STARS = tuple(half / 2 for half in range(1, 11))
 LIKED_FROM = 3.5
 DISLIKED_UP_TO = 2.5
+CRITERIA = ("story", "action", "direction", "visuals")
 
 
 class Tap(StrEnum):
@@ -34,6 +36,14 @@ class Stance:
     watchlist: bool = False
     dismissed: bool = False
     muted: bool = False
+    story: float | None = None
+    action: float | None = None
+    direction: float | None = None
+    visuals: float | None = None
+
+    @property
+    def scores(self) -> dict[str, float | None]:
+        return {criterion: getattr(self, criterion) for criterion in CRITERIA}
 
     @property
     def rated(self) -> bool:
@@ -73,13 +83,25 @@ class Stance:
 
     def with_stars(self, stars: float) -> "Stance":
         """Give stars. A thumb that they contradict goes, because the later word counts."""
-        if stars not in HALF_STARS:
-            raise ValueError(f"Stars run from 0.5 to 5 in halves, not {stars}.")
+        _check(stars)
         thumb = self.thumb if _thumb_for(stars) == self.thumb else 0
         return replace(self._watched(), stars=stars, thumb=thumb)
 
+    def with_score(self, criterion: str, stars: float | None) -> "Stance":
+        """Score one criterion, or clear it. A score is no verdict, but the film was seen."""
+        change: dict[str, Any] = {criterion: stars}
+        if stars is None:
+            return replace(self, **change)
+        _check(stars)
+        return replace(self._watched(), seen=self.seen or not self.rated, **change)
+
     def _watched(self) -> "Stance":
         return replace(self, watchlist=False, dismissed=False)
+
+
+def _check(stars: float) -> None:
+    if stars not in HALF_STARS:
+        raise ValueError(f"Stars run from 0.5 to 5 in halves, not {stars}.")
 
 
 def _thumb_for(stars: float) -> int:

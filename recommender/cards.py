@@ -1,26 +1,32 @@
 """Turning lists of film ids into cards, in the same few queries however long the lists are."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest
 from django.urls import reverse
 
+from accounts.guest import Thumb, thumbs_of
 from accounts.models import Member
-from accounts.opinions import stances_of
+from accounts.opinions import stances_of, watchlist_of
 from accounts.stance import Stance
 from catalog.models import Film
+from catalog.posters.showing import poster_image
 from catalog.shelf import Shelf, current_shelf
 from recommender import explanation_log
-from recommender.bridge import viewer_of
+from recommender.bridge import TAPS, viewer_of
 from recommender.engine.advice import Advice
+from recommender.engine.arrays import Ints, Mask
+from recommender.engine.history import Viewer
 from recommender.engine.reasons import Pick
 from recommender.live import Live, live_model
 from recommender.titlecards.drawing import title_card
 from recommender.wording import word
 
-CARD_COLUMNS = ("pk", "title", "year", "genres", "rating_mean")
+CARD_COLUMNS = ("pk", "title", "year", "genres", "rating_mean", "poster")
 
 
 @dataclass(slots=True)
@@ -30,6 +36,7 @@ class Card:
     year: int | None
     genres: list[str]
     rating_mean: float | None
+    poster: str
     stance: Stance = field(default_factory=Stance)
     pick: Pick | None = None
     reason: str = ""
@@ -46,7 +53,7 @@ class Card:
 
     @property
     def art(self) -> str:
-        return title_card(self.title, self.year, tuple(self.genres))
+        return poster_image(self.poster) or title_card(self.title, self.year, tuple(self.genres))
 
     @property
     def facts(self) -> str:
@@ -70,11 +77,36 @@ class Row:
 
 
 class Programme:
-    """What one viewer is shown in one request. The model is consulted at most once."""
+    """What one viewer is shown in one request. The model is consulted at most once.
 
-    def __init__(self, user: Member | AnonymousUser) -> None:
-        self.user = user
+    Banned genres are enforced here: every list is drawn from the films that are `allowed`.
+    """
+
+    def __init__(
+        self,
+        user: Member | AnonymousUser,
+        thumbs: Mapping[int, Thumb] | None = None,
+        *,
+        logged: bool = True,
+    ) -> None:
+        self.logged = logged  # Staff's previews are not showings.
         self.member = user if isinstance(user, Member) else None
+        self.thumbs = thumbs or {}  # a guest's
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Programme":
+        is_guest = not request.user.is_authenticated
+        return cls(request.user, thumbs_of(request.session) if is_guest else None)
+
+    def for_another(self, member: Member) -> "Programme":
+        """On the same model and shelf, which could otherwise change between two people."""
+        other = Programme(member)
+        other.live, other.shelf = self.live, self.shelf
+        return other
+
+    @property
+    def is_personal(self) -> bool:
+        return bool(self.member or self.thumbs)
 
     @cached_property
     def live(self) -> Live:
@@ -87,35 +119,89 @@ class Programme:
 
     @cached_property
     def advice(self) -> Advice:
-        return self.live.model.advise(viewer_of(self.user))
+        return self.live.model.advise(self.viewer)
+
+    @cached_property
+    def viewer(self) -> Viewer:
+        if self.member:
+            return viewer_of(self.member)
+        stars = np.array([TAPS[thumb] for thumb, _ in self.thumbs.values()])
+        times = np.array([seconds for _, seconds in self.thumbs.values()])
+        return Viewer(np.array(list(self.thumbs), np.int64), stars, times)
+
+    @property
+    def banned_genres(self) -> list[str]:
+        return self.member.banned_genres if self.member else []
+
+    @cached_property
+    def allowed(self) -> Mask:
+        """For each film on the shelf, whether it may be put before this viewer."""
+        return ~self.shelf.in_genres(self.banned_genres)
+
+    @cached_property
+    def watchlist(self) -> list[int]:
+        """The allowed films on it, the latest first."""
+        saved = np.array(watchlist_of(self.member) if self.member else [], np.int64)
+        return saved[self.allowed[self.shelf.rows(saved)]].tolist()
+
+    def top(
+        self,
+        count: int,
+        *,
+        within: Mask | None = None,
+        exclude: Collection[int] = (),
+        **steering: float,
+    ) -> list[int]:
+        """`within` marks films on the shelf; `steering` is as for `Advice.top`."""
+        return self.advice.top(count, among=self._among(within), exclude=exclude, **steering)
+
+    def similar(
+        self,
+        film_ids: Sequence[int],
+        count: int,
+        *,
+        within: Mask | None = None,
+        exclude: Collection[int] = (),
+        **steering: float,
+    ) -> list[int]:
+        among = self._among(within)
+        return self.advice.similar(film_ids, count, among=among, exclude=exclude, **steering)
 
     def plain_cards(self, film_ids: Iterable[int]) -> dict[int, Card]:
         """Cards without reasons, by id and in order. Films that no longer exist are left out."""
         ids = list(film_ids)
         columns = Film.objects.filter(pk__in=ids).values_list(*CARD_COLUMNS)
         cards = {values[0]: Card(*values) for values in columns}
-        if self.member:
-            for film_id, stance in stances_of(self.member, ids).items():
-                cards[film_id].stance = stance
+        for film_id, stance in self._stances(list(cards)).items():
+            cards[film_id].stance = stance
         return {film_id: cards[film_id] for film_id in ids if film_id in cards}
 
     def cards(self, place: str, film_ids: Sequence[int]) -> list[Card]:
         return [card for row in self.fill([Row(place, film_ids)]) for card in row.cards]
 
     def fill(self, rows: Sequence[Row]) -> list[Row]:
-        """Give the rows their cards, explained and logged for a member, and drop the empty."""
+        """Give the rows their cards, with reasons that are logged, and drop the empty."""
         shown = [film_id for row in rows for film_id in row.film_ids]
         cards = self.plain_cards([*shown, *(row.anchor_id for row in rows if row.anchor_id)])
         for row in rows:
             row.cards = [cards[film_id] for film_id in row.film_ids if film_id in cards]
             row.anchor = cards.get(row.anchor_id) if row.anchor_id else None
-        if self.member:
+        if self.is_personal:
             anchors = {card.id: row.anchor.id for row in rows if row.anchor for card in row.cards}
             self._explain({card.id: card for row in rows for card in row.cards}, anchors)
+        if self.member and self.logged:
             for row in rows:
                 reasons = [(card.pick, card.reason) for card in row.cards if card.pick]
                 explanation_log.record(self.member, row.place, self.live.run_id, reasons)
         return [row for row in rows if row.cards]
+
+    def _among(self, within: Mask | None) -> Ints:
+        return self.shelf.ids[self.allowed if within is None else self.allowed & within]
+
+    def _stances(self, ids: list[int]) -> dict[int, Stance]:
+        if self.member:
+            return stances_of(self.member, ids)
+        return {each: Stance(thumb=self.thumbs[each].thumb) for each in ids if each in self.thumbs}
 
     def _explain(self, cards: Mapping[int, Card], anchors: Mapping[int, int]) -> None:
         undecided = [card.id for card in cards.values() if not card.stance.settled]

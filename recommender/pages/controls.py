@@ -13,6 +13,13 @@ class Button(NamedTuple):
     tap: Tap
 
 
+class Score(NamedTuple):
+    """Stars for one criterion or, with none named, for the film as a whole."""
+
+    stars: float | None
+    criterion: str = ""
+
+
 CONFIRMATIONS = {
     Tap.LIKE: "Liked {}",
     Tap.UNLIKE: "Took back your like of {}",
@@ -31,6 +38,7 @@ CONFIRMATIONS = {
 
 
 def buttons(stance: Stance) -> list[Button]:
+    """The thumbs come first."""
     return [
         Button(tap.value, label, pressed, reverse if pressed else tap)
         for label, pressed, tap, reverse in [
@@ -54,18 +62,21 @@ def stamp(stance: Stance) -> str:
     return "Seen" if stance.seen else ""
 
 
-def confirmation(tap: Tap | None, change: Change, title: str) -> str:
-    """`tap` is None when stars were given."""
-    stars = change.after.stars
-    said = CONFIRMATIONS[tap].format(title) if tap else f"Gave {title} {stars:g} out of 5"
+def confirmation(tap: Tap | Score, change: Change, title: str) -> str:
+    if isinstance(tap, Tap):
+        said = CONFIRMATIONS[tap].format(title)
+    elif tap.stars is None:
+        said = f"Cleared your {tap.criterion} score for {title}"
+    else:
+        said = f"Gave {title} {tap.stars:g} out of 5" + (tap.criterion and f" for {tap.criterion}")
     left_watchlist = change.before.watchlist and not change.after.watchlist
     if left_watchlist and tap is not Tap.UNWATCHLIST:
         said += " and took it off your watchlist"
     return f"{said}."
 
 
-def outcome(tap: Tap | None, change: Change) -> str:
+def outcome(tap: Tap | Score) -> str:
     """The tap as staff read it in the explanation log."""
-    if tap is None:
-        return f"{change.after.stars:g} stars"
+    if isinstance(tap, Score):
+        return "scored" if tap.criterion else f"{tap.stars:g} stars"
     return f"undo {tap.removeprefix('un')}" if tap.startswith("un") else tap.value

@@ -1,60 +1,149 @@
 """The browse page's filters. They live in the URL and narrow the films before any are ranked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
 from django import forms
 from django.http import QueryDict
-from numpy.typing import NDArray
+from django.urls import reverse
+from django.utils.http import urlencode
 
-from catalog.shelf import Shelf
+from recommender.cards import Card, Programme
+from recommender.engine.arrays import Floats, Mask
+from recommender.pages.search import LONGEST_QUERY, suggestions
 
-# Bands of the catalogue by number of ratings, as shares counted from the least rated.
-POPULARITY = {"famous": (0.95, 1.0), "known": (0.75, 0.95), "obscure": (0.0, 0.75)}
-
-
-def _by_popularity(shelf: Shelf, band: str) -> NDArray[np.bool_]:
-    low, high = POPULARITY[band]
-    fewest, most = np.quantile(shelf.rating_counts, [low, high]) if len(shelf.ids) else (0, 0)
-    return (shelf.rating_counts <= most) & (shelf.rating_counts > (fewest if low else -1))
-
+DIAL_STEPS = 2  # each way from the middle
+MOST_LIKED = 8
+# A filter drops the films that lack its data, so it is offered only when enough of them have it.
+LEAST_KNOWN_SHARE = 0.1
+FOLDED = ("without", "since", "until", "runtime", "rating", "stars")  # under "More filters"
 
 # A new filter is one field on the form and one mask here.
-MASKS: dict[str, Callable[[Shelf, Any], NDArray[np.bool_]]] = {
-    "genre": lambda shelf, names: shelf.in_genres(names),
-    "rating": lambda shelf, least: shelf.rating_means >= least,
-    "popularity": _by_popularity,
+MASKS: dict[str, Callable[[Programme, Any], Mask]] = {
+    "genre": lambda programme, names: programme.shelf.in_genres(names),
+    "without": lambda programme, names: ~programme.shelf.in_genres(names),
+    "since": lambda programme, year: programme.shelf.years >= year,
+    "until": lambda programme, year: programme.shelf.years <= year,
+    "runtime": lambda programme, minutes: programme.shelf.runtimes <= minutes,
+    "rating": lambda programme, least: programme.shelf.rating_means >= least,
+    "watchlist": lambda programme, _: np.isin(programme.shelf.ids, programme.watchlist),
 }
 
 
+def _choice(label: str, wording: str, *values: float) -> forms.Field:
+    choices = [("", "Any"), *((f"{value:g}", wording.format(value)) for value in values)]
+    return forms.TypedChoiceField(label=label, required=False, coerce=float, choices=choices)
+
+
+def _genres(label: str) -> forms.Field:
+    widget = forms.CheckboxSelectMultiple
+    return forms.MultipleChoiceField(label=label, required=False, widget=widget)
+
+
+def _year(label: str) -> forms.Field:
+    return forms.IntegerField(label=label, required=False, min_value=1800, max_value=2200)
+
+
 class Filters(forms.Form):
-    genre = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
-    rating = forms.TypedChoiceField(
-        label="Average rating",
-        required=False,
-        coerce=float,
-        choices=[("", "Any"), *((stars, f"{stars} stars and up") for stars in ("3", "3.5", "4"))],
-    )
-    popularity = forms.ChoiceField(
-        required=False,
-        choices=[
-            ("", "Any"),
-            ("famous", "Famous"),
-            ("known", "Fairly well known"),
-            ("obscure", "Little known"),
-        ],
-    )
+    like = forms.Field(label="More like", required=False, widget=forms.MultipleHiddenInput)
+    add = forms.CharField(label="More like", required=False, max_length=LONGEST_QUERY)
+    genre = _genres("Genres")
+    without = _genres("Leave out")
+    since = _year("From year")
+    until = _year("To year")
+    runtime = _choice("Length", "Up to {} min", 90, 105, 120, 150)
+    rating = _choice("Average rating", "{} stars and up", 3, 3.5, 4)
+    stars = _choice("Stars for you", "{} stars and up", 3, 3.5, 4, 4.5)
+    dial = forms.IntegerField(required=False, min_value=-DIAL_STEPS, max_value=DIAL_STEPS)
+    watchlist = forms.BooleanField(label="Only my watchlist", required=False)
 
-    def __init__(self, query: QueryDict, shelf: Shelf) -> None:
+    def __init__(self, query: QueryDict, programme: Programme) -> None:
         super().__init__(query, label_suffix="")
-        self.shelf = shelf
-        self.fields["genre"].choices = [(name, name) for name in shelf.genres]  # type: ignore[attr-defined]
+        self.programme, shelf = programme, programme.shelf
+        for name in ("genre", "without"):
+            self.fields[name].choices = [(genre, genre) for genre in shelf.genres]  # type: ignore[attr-defined]
+        if has_years := _known(shelf.years):
+            self.fields["since"].widget.attrs["placeholder"] = int(np.nanmin(shelf.years))
+            self.fields["until"].widget.attrs["placeholder"] = int(np.nanmax(shelf.years))
+        offered = {
+            "genre": shelf.genres,
+            "without": shelf.genres,
+            "since": has_years,
+            "until": has_years,
+            "runtime": _known(shelf.runtimes),
+            "rating": _known(shelf.rating_means),
+            "dial": _known(shelf.rating_means),
+            "stars": programme.is_personal,
+            "watchlist": programme.member,
+        }
+        self.fields = {name: each for name, each in self.fields.items() if offered.get(name, True)}
 
-    def among(self) -> NDArray[np.int64]:
-        """The ids of the films that pass every filter. The form must be valid."""
-        allowed = np.ones(len(self.shelf.ids), dtype=bool)
-        for name, value in self.cleaned_data.items():
-            if value:
-                allowed &= MASKS[name](self.shelf, value)
-        return self.shelf.ids[allowed]
+    def clean_like(self) -> list[int]:
+        asked = forms.IntegerField(min_value=1, max_value=2**62)
+        ids = list(dict.fromkeys(map(asked.clean, self.cleaned_data["like"] or [])))
+        if len(ids) > MOST_LIKED:
+            raise forms.ValidationError(f"Choose at most {MOST_LIKED} films.")
+        if (self.programme.shelf.rows(ids) < 0).any():
+            raise forms.ValidationError("One of those films is not in the catalogue.")
+        return ids
+
+    def clean_add(self) -> int | None:
+        """The film that best matches what was typed."""
+        if not (typed := self.cleaned_data["add"]):
+            return None
+        if found := suggestions(self.programme, typed):
+            return found[0]
+        raise forms.ValidationError(f"Nothing matches “{typed}”.")
+
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and since > until:
+            self.add_error("until", f"{until} is before {since}.")
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """The valid filters that are switched on."""
+        self.is_valid()
+        return {name: value for name, value in self.cleaned_data.items() if value and name != "add"}
+
+    @property
+    def is_unfolded(self) -> bool:
+        return any(name in self.chosen or name in self.errors for name in FOLDED)
+
+    def menus(self) -> list[forms.BoundField]:
+        return [field for field in self if isinstance(field.field, forms.TypedChoiceField)]
+
+    def liked(self) -> list[Card]:
+        return list(self.programme.plain_cards(self.chosen.get("like", [])).values())
+
+    def address(self, liking: int | None = None) -> str:
+        """The shortest address for these filters, perhaps with one more film to be like."""
+        query = {
+            name: f"{value:g}" if isinstance(value, float | bool) else value
+            for name, value in self.chosen.items()
+        }
+        if liking:
+            query["like"] = list(dict.fromkeys([*query.get("like", []), liking]))
+        return f"{reverse('browse')}?{urlencode(query, doseq=True)}".rstrip("?")
+
+    def within(self) -> Mask:
+        """For each film on the shelf, whether it passes the filters that need no model."""
+        passes, chosen = np.ones(len(self.programme.shelf), dtype=bool), self.chosen
+        for name in chosen.keys() & MASKS.keys():
+            passes &= MASKS[name](self.programme, chosen[name])
+        return passes
+
+    def best(self, count: int, exclude: Collection[int] = ()) -> list[int]:
+        """The best of the films that pass every filter."""
+        programme, chosen, within = self.programme, self.chosen, self.within()
+        steering = {"obscurity": chosen["dial"] / DIAL_STEPS} if "dial" in chosen else {}
+        if "stars" in chosen:
+            steering["min_stars"] = chosen["stars"]
+        if liked := chosen.get("like"):
+            return programme.similar(liked, count, within=within, exclude=exclude, **steering)
+        return programme.top(count, within=within, exclude=exclude, **steering)
+
+
+def _known(column: Floats) -> bool:
+    return bool(np.isfinite(column).sum() > LEAST_KNOWN_SHARE * len(column))

@@ -3,9 +3,6 @@
 from collections.abc import Collection, Sequence
 from random import Random
 
-from accounts.models import Member
-from accounts.opinions import watchlist_of
-from catalog.shelf import Shelf
 from recommender.cards import Programme, Row
 from recommender.pages.well_known import well_known
 
@@ -17,27 +14,25 @@ SHUFFLE_POOL = 40
 GUEST_GENRES = ("Comedy", "Sci-Fi", "Crime", "Animation")
 
 
-def member_rows(programme: Programme, member: Member, shuffles: dict[str, str]) -> list[Row]:
+def personal_rows(programme: Programme, shuffles: dict[str, str]) -> list[Row]:
     """`shuffles` maps a genre to the seed that its row is shuffled with."""
-    advice, among = programme.advice, programme.shelf.ids
-    watchlist = list(watchlist_of(member))
-    taken = list(watchlist)
+    taken = list(programme.watchlist)
     rows: list[Row] = []
 
     def add(row: Row) -> None:
         rows.append(row)
         taken.extend(row.film_ids)
 
-    add(Row("top picks", advice.top(TOP_PICKS, among=among, exclude=taken)))
-    for anchor_id in advice.anchors(LIKED_ROWS):
-        alike = advice.similar([anchor_id], ROW_LENGTH, among=among, exclude=taken)
+    add(Row("top picks", programme.top(TOP_PICKS, exclude=taken)))
+    for anchor_id in programme.advice.anchors(LIKED_ROWS):
+        alike = programme.similar([anchor_id], ROW_LENGTH, exclude=taken)
         add(Row("because you liked", alike, anchor_id=anchor_id))
-    for genre in member.genres:
+    for genre in programme.viewer.genres:
         row = Row("genre row", _best_of(programme, genre, ROW_LENGTH, taken), genre=genre)
         if genre in shuffles:
             row = shuffled_row(programme, genre, shuffles[genre], taken, current=row.film_ids)
         add(row)
-    return [*rows, Row("watchlist row", watchlist[:ROW_LENGTH])]
+    return [*rows, Row("watchlist row", programme.watchlist[:ROW_LENGTH])]
 
 
 def shuffled_row(
@@ -51,14 +46,14 @@ def shuffled_row(
     return Row("genre row", ranked[:ROW_LENGTH], genre=genre)
 
 
-def guest_rows(shelf: Shelf) -> list[Row]:
-    rows = [Row("well known", well_known(shelf, [], WELL_KNOWN))]
+def guest_rows(programme: Programme) -> list[Row]:
+    rows = [Row("well known", well_known(programme, [], WELL_KNOWN))]
     for genre in GUEST_GENRES:
         taken = [film_id for row in rows for film_id in row.film_ids]
-        rows.append(Row("genre row", well_known(shelf, [genre], ROW_LENGTH, taken), genre=genre))
+        famous = well_known(programme, [genre], ROW_LENGTH, taken)
+        rows.append(Row("genre row", famous, genre=genre))
     return rows
 
 
 def _best_of(programme: Programme, genre: str, count: int, taken: Collection[int]) -> list[int]:
-    shelf = programme.shelf
-    return programme.advice.top(count, among=shelf.ids[shelf.in_genres([genre])], exclude=taken)
+    return programme.top(count, within=programme.shelf.in_genres([genre]), exclude=taken)

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
-from accounts.models import Member, Opinion
-from accounts.stance import DISLIKED_UP_TO, LIKED_FROM
+from accounts.models import Member
+from accounts.stance import CRITERIA, DISLIKED_UP_TO, LIKED_FROM
+from recommender.cards import Programme
 
 PAGE_LENGTH = 24
 
@@ -18,8 +19,9 @@ class Tab(NamedTuple):
 
 
 _RATED = ~Q(thumb=0) | Q(stars__isnull=False)
+_SCORED = ~Q(**dict.fromkeys(CRITERIA))
 HISTORY = {
-    "": Tab("Everything", _RATED | Q(seen=True) | Q(dismissed=True) | Q(muted=True)),
+    "": Tab("Everything", _RATED | _SCORED | Q(seen=True) | Q(dismissed=True) | Q(muted=True)),
     "liked": Tab("Liked", Q(thumb=1) | Q(stars__gte=LIKED_FROM)),
     "disliked": Tab("Disliked", Q(thumb=-1) | Q(stars__lte=DISLIKED_UP_TO)),
     "starred": Tab("With stars", Q(stars__isnull=False)),
@@ -52,5 +54,8 @@ def stretch_of(member: Member, condition: Q, cursor: str) -> Stretch:
     return Stretch([row[0] for row in rows[:PAGE_LENGTH]], opinions.count(), next_cursor)
 
 
-def liked_films(member: Member) -> QuerySet[Opinion, int]:
-    return member.opinions.filter(HISTORY["liked"].condition).values_list("film_id", flat=True)
+def liked_films(programme: Programme) -> list[int]:
+    if programme.member is None:
+        return [film_id for film_id, (thumb, _) in programme.thumbs.items() if thumb > 0]
+    liked = programme.member.opinions.filter(HISTORY["liked"].condition)
+    return list(liked.values_list("film_id", flat=True))

@@ -2,20 +2,42 @@
 
 import numpy as np
 
-from catalog.search import search
+from catalog.search import BEST_KEYWORDS, Matches, search
 from recommender.cards import Programme
+from recommender.engine.related import related
 
 LONGEST_QUERY = 200
 CONSIDERED = 200
+SUGGESTED = 7
 # Taste scales relevance, so it settles near ties but cannot lift a poor match over a good one.
 TASTE_SHARE = 0.3
+# Fewer letters than this begin too many titles to count as asking for one.
+SHORTEST_TITLE_SOUGHT = 5
 
 
 def results(programme: Programme, query: str, count: int) -> list[int]:
-    matches = search(query, CONSIDERED)
-    ids, merit = np.asarray(matches.ids), np.asarray(matches.relevance)
-    if programme.member and len(ids):
+    matches = _matches(programme, query, CONSIDERED, unfinished=False)
+    ids, merit = matches.ids, matches.relevance
+    if programme.is_personal and len(ids):
         blended = merit * (1 - TASTE_SHARE + TASTE_SHARE * programme.advice.scores(ids))
         # Exact titles stay first, in the catalogue's order, even those already rated.
         ids = ids[np.argsort(np.where(matches.exact, -np.inf, -blended), kind="stable")]
+    if matches.exact.any():
+        # Some recipes follow an exact title with the films that they find closest to it.
+        like = np.array(related(programme.live.model, programme.viewer, int(ids[0]), count), int)
+        rows = programme.shelf.rows(like)
+        ids = np.append(ids, like[(rows >= 0) & programme.allowed[rows] & ~np.isin(like, ids)])
     return ids[:count].tolist()
+
+
+def suggestions(programme: Programme, typed: str) -> list[int]:
+    return _matches(programme, typed, SUGGESTED, unfinished=True).ids.tolist()
+
+
+def _matches(programme: Programme, query: str, count: int, unfinished: bool) -> Matches:
+    """A film of a banned genre is found by its title, and in no other way."""
+    found = search(query, len(programme.shelf), unfinished=unfinished)
+    by_title = (found.relevance > BEST_KEYWORDS) & (len(query) >= SHORTEST_TITLE_SOUGHT)
+    allowed = programme.allowed[programme.shelf.rows(found.ids)]
+    kept = np.flatnonzero(allowed | found.exact | by_title)[:count]
+    return Matches(found.ids[kept], found.relevance[kept], found.exact[kept])

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from catalog.shelf import Shelf
+from recommender.cards import Programme
 
 POOL_FACTOR = 8
 # How much of its fame a film keeps for each one already chosen from its decade, and for each
@@ -14,12 +14,13 @@ SAME_GENRES = 0.8
 
 
 def well_known(
-    shelf: Shelf, genres: Sequence[str], count: int, exclude: Collection[int] = ()
+    programme: Programme, genres: Sequence[str], count: int, exclude: Collection[int] = ()
 ) -> list[int]:
     """Much-rated films, taken from each genre in turn and spread over decades and kinds."""
+    shelf = programme.shelf
     # Weighting by the mean keeps famous flops from the front.
     fame = (shelf.rating_counts + 1.0) * np.nan_to_num(shelf.rating_means, nan=3.0) ** 2
-    allowed = ~np.isin(shelf.ids, list(exclude))
+    allowed = programme.allowed & ~np.isin(shelf.ids, list(exclude))
     pools = []
     for mask in [allowed & shelf.in_genres([genre]) for genre in genres] or [allowed]:
         rows = np.flatnonzero(mask)

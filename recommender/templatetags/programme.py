@@ -1,6 +1,6 @@
 """Template tags for the viewers' pages."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django import template
@@ -18,10 +18,11 @@ register.filter(genre_art)
 
 
 @register.filter
-@cache
-def tap_buttons(stance: Stance) -> str:
+@lru_cache(maxsize=256)
+def tap_buttons(stance: Stance, is_member: bool) -> str:
     """The five buttons name no film, so a page of a hundred cards renders them once."""
-    context = {"buttons": controls.buttons(stance), "stamp": controls.stamp(stance)}
+    buttons = controls.buttons(stance)[: None if is_member else 2]
+    context = {"buttons": buttons, "stamp": controls.stamp(stance)}
     return render_to_string("parts/controls.html#buttons", context)
 
 

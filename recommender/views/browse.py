@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_safe
-from django_htmx.http import HttpResponseLocation
+from django_htmx.http import HttpResponseLocation, replace_url
 
 from accounts.http import Request, render_page, wants_fragment
 from recommender.cards import Programme
@@ -14,11 +14,15 @@ from recommender.pages.scroll import LostScrollError, page_of
 
 @require_safe
 def browse(request: Request) -> HttpResponse:
-    programme = Programme(request.user)
-    filters = Filters(request.GET, programme.shelf)
+    programme = Programme.of(request)
+    filters = Filters(request.GET, programme)
     if not filters.is_valid():
+        # htmx drops a fragment with an error status, and the viewer needs to read this one.
+        status = HTTPStatus.OK if wants_fragment(request) else HTTPStatus.BAD_REQUEST
         context = {"filters": filters}
-        return render_page(request, "pages/browse.html", context, status=HTTPStatus.BAD_REQUEST)
+        return render_page(request, "pages/browse.html", context, "results", status=status)
+    if added := filters.cleaned_data["add"]:
+        return _go(request, filters.address(liking=added))
     try:
         number = int(request.GET.get("page", "1"))
     except ValueError as error:
@@ -26,24 +30,21 @@ def browse(request: Request) -> HttpResponse:
 
     try:
         shown = page_of(
-            owner=f"{request.user.pk}:{filters.cleaned_data}",
+            owner=f"{request.user.pk}:{filters.address()}",
             scroll=request.GET.get("scroll"),
             number=number,
-            best=lambda count, past: programme.advice.top(
-                count, among=filters.among(), exclude=past
-            ),
+            best=filters.best,
         )
     except LostScrollError:
-        return _start_again(request)
+        messages.info(request, "That list had expired, so here is a fresh one.")
+        return _go(request, filters.address())
     cards = programme.cards("browse", shown.film_ids)
     page_context = {"filters": filters, "page": shown, "cards": cards}
-    return render_page(request, "pages/browse.html", page_context, "results", "more")
+    response = render_page(request, "pages/browse.html", page_context, "results", "more")
+    return (
+        replace_url(response, filters.address()) if request.htmx.target == "results" else response
+    )
 
 
-def _start_again(request: Request) -> HttpResponse:
-    query = request.GET.copy()
-    for name in ("scroll", "page"):
-        query.pop(name, None)
-    messages.info(request, "That list had expired, so here is a fresh one.")
-    url = f"{request.path}?{query.urlencode()}"
+def _go(request: Request, url: str) -> HttpResponse:
     return HttpResponseLocation(url) if wants_fragment(request) else HttpResponseRedirect(url)

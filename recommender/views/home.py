@@ -6,24 +6,25 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.http import MemberRequest, Request, members_only
-from accounts.opinions import watchlist_of
 from recommender.cards import Programme
 from recommender.live import first_training, live_model
 from recommender.models import TrainingRun
-from recommender.pages.home import guest_rows, member_rows, shuffled_row
+from recommender.pages.home import guest_rows, personal_rows, shuffled_row
 
 
 @require_safe
 def home(request: Request) -> HttpResponse:
-    programme = Programme(request.user)
-    if programme.member is None:
-        rows = programme.fill(guest_rows(programme.shelf))
+    programme = Programme.of(request)
+    if not programme.is_personal:
+        rows = programme.fill(guest_rows(programme))
         return render(request, "pages/front.html", {"rows": rows})
     # Without JavaScript, a row's Shuffle button asks for the whole page again.
     shuffles = {request.GET.get("shuffle", ""): request.GET.get("seed", "")}
-    rows = programme.fill(member_rows(programme, programme.member, shuffles))
-    is_new = not programme.member.genres and not programme.member.opinions.exists()
-    return render(request, "pages/home.html", {"rows": rows, "is_new": is_new, "seed": _seed()})
+    rows = programme.fill(personal_rows(programme, shuffles))
+    member = programme.member
+    is_new = member and not member.genres and not member.opinions.exists()
+    context = {"rows": rows, "is_new": is_new, "taps": len(programme.thumbs), "seed": _seed()}
+    return render(request, "pages/home.html", context)
 
 
 @require_safe
@@ -32,7 +33,7 @@ def shuffle(request: MemberRequest) -> HttpResponse:
     """A new draw for one genre's row. The page says which films it shows, to avoid repeats."""
     programme = Programme(request.user)
     current = _film_ids(request, "current")
-    taken = {*_film_ids(request, "shown"), *watchlist_of(request.user)} - {*current}
+    taken = {*_film_ids(request, "shown"), *programme.watchlist} - {*current}
     genre, seed = request.GET.get("shuffle", ""), request.GET.get("seed", "")
     row = shuffled_row(programme, genre, seed, list(taken), current)
     programme.fill([row])

@@ -1,9 +1,11 @@
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts.http import MemberRequest, members_only, render_page
+from accounts.guest import JUST_KEPT
+from accounts.http import MemberRequest, Request, members_only, render_page
 from catalog.shelf import current_shelf
 from recommender.cards import Programme
 from recommender.pages.own_lists import liked_films
@@ -28,8 +30,8 @@ def choose_genres(request: MemberRequest) -> HttpResponse:
     form = GenresForm(
         request.POST if request.method == "POST" else None, initial={"genres": member.genres}
     )
-    form.offer(list(current_shelf().genres))
-    is_new = not member.opinions.exists()
+    form.offer([name for name in current_shelf().genres if name not in member.banned_genres])
+    is_new = JUST_KEPT in request.session or not member.opinions.exists()
     if form.is_valid():
         member.genres = sorted(set(form.cleaned_data["genres"]))
         member.save(update_fields=["genres"])
@@ -37,10 +39,30 @@ def choose_genres(request: MemberRequest) -> HttpResponse:
     return render(request, "pages/choose_genres.html", {"form": form, "is_new": is_new})
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 @members_only
-def choose_films(request: MemberRequest) -> HttpResponse:
-    programme = Programme(request.user)
+def ban_genres(request: MemberRequest) -> HttpResponse:
+    member = request.user
+    form = GenresForm(
+        request.POST if request.method == "POST" else None, initial={"genres": member.banned_genres}
+    )
+    # A ban outlasts a catalogue that has no such films for now.
+    form.offer(sorted({*current_shelf().genres, *member.banned_genres}))
+    if form.is_valid():
+        banned = member.banned_genres = sorted(set(form.cleaned_data["genres"]))
+        member.genres = [name for name in member.genres if name not in banned]
+        member.save(update_fields=["genres", "banned_genres"])
+        note = f"Never shown: {', '.join(banned)}." if banned else "Every genre can be shown."
+        messages.success(request, note)
+        return redirect("browse")
+    return render(request, "pages/ban_genres.html", {"form": form})
+
+
+@require_safe
+def choose_films(request: Request) -> HttpResponse:
+    """A new member's second step, and a guest's first."""
+    programme = Programme.of(request)
+    request.session.pop(JUST_KEPT, None)
     query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
     number = {str(n): n for n in range(1, PAGES + 1)}.get(request.GET.get("page", ""), 1)
     next_page = None
@@ -48,7 +70,8 @@ def choose_films(request: MemberRequest) -> HttpResponse:
         film_ids = results(programme, query, FILMS_A_PAGE)
     else:
         # The set depends on the genres alone, so it holds still while films are tapped.
-        offered = well_known(programme.shelf, request.user.genres, FILMS_A_PAGE * PAGES)
+        genres = programme.member.genres if programme.member else []
+        offered = well_known(programme, genres, FILMS_A_PAGE * PAGES)
         film_ids = offered[FILMS_A_PAGE * (number - 1) : FILMS_A_PAGE * number]
         next_page = number + 1 if len(offered) > FILMS_A_PAGE * number else None
     context = {
@@ -56,6 +79,6 @@ def choose_films(request: MemberRequest) -> HttpResponse:
         "longest": LONGEST_QUERY,
         "cards": programme.plain_cards(film_ids).values(),
         "next_page": next_page,
-        "liked": liked_films(request.user).count(),
+        "liked": len(liked_films(programme)),
     }
     return render_page(request, "pages/choose_films.html", context, "results", "more")

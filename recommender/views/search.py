@@ -1,9 +1,11 @@
 from django.http import HttpResponse
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts.http import Request, render_page
+from accounts.http import Request
 from recommender.cards import Programme
-from recommender.pages.search import LONGEST_QUERY, results
+from recommender.pages.filters import Filters
+from recommender.pages.search import LONGEST_QUERY, results, suggestions
 
 SHOWN = 48
 
@@ -12,7 +14,7 @@ SHOWN = 48
 def search(request: Request) -> HttpResponse:
     query = request.GET.get("q", "").strip()
     too_long = len(query) > LONGEST_QUERY
-    programme = Programme(request.user)
+    programme = Programme.of(request)
     found = results(programme, query, SHOWN + 1) if query and not too_long else []
     context = {
         "query": query[:LONGEST_QUERY],
@@ -21,4 +23,17 @@ def search(request: Request) -> HttpResponse:
         "cards": programme.cards("search", found[:SHOWN]),
         "cut_short": len(found) > SHOWN,
     }
-    return render_page(request, "pages/search.html", context, "results")
+    return render(request, "pages/search.html", context)
+
+
+@require_safe
+def suggest(request: Request) -> HttpResponse:
+    """Options for a search box (`q`), or for the box among browse's filters (`add`)."""
+    programme = Programme.of(request)
+    adding = "add" in request.GET
+    query = request.GET.get("add" if adding else "q", "").strip()[:LONGEST_QUERY]
+    cards = programme.plain_cards(suggestions(programme, query)).values()
+    filters = Filters(request.GET, programme) if adding else None
+    options = [(card, filters.address(liking=card.id) if filters else card.url) for card in cards]
+    context = {"options": options, "query": query, "adding": adding}
+    return render(request, "parts/suggestions.html", context)

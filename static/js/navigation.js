@@ -22,7 +22,7 @@
     if (target !== document.body || !detail.xhr) return;
     forgetOtherViewers();
     scrollTo(0, 0);
-    const first = document.querySelector("[aria-invalid=true]") ?? document.getElementById("main");
+    const first = document.querySelector("[aria-invalid=true], [autofocus]") ?? document.getElementById("main");
     first.focus({ preventScroll: first.id === "main" });
   });
 

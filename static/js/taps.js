@@ -2,13 +2,15 @@
 (() => {
   const latestButtons = new Map();
   const filmOf = (form) => form.id.split("-")[1];
+  const currentViewer = () => document.getElementById("main").dataset.viewer;
+  let viewer = currentViewer();
   let refocus = null;
 
   // A tap may wait in a queue while the answer to an earlier one replaces its button.
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     const button = detail.triggeringEvent?.submitter;
     if (!button || !detail.elt.matches(".taps")) return;
-    for (const name of ["tap", "stars"]) detail.formData.delete(name);
+    for (const name of ["tap", "stars", "score"]) detail.formData.delete(name);
     detail.formData.set(button.name, button.value);
   });
 
@@ -31,7 +33,7 @@
     refocus = null;
     const buttons = target.matches(".taps") && target.querySelector(".buttons");
     if (buttons) latestButtons.set(filmOf(target), buttons.innerHTML);
-    if (target === document.body && !document.getElementById("main").dataset.viewer) latestButtons.clear();
+    if (viewer !== (viewer = currentViewer())) latestButtons.clear();
   });
 
   document.addEventListener("htmx:historyRestore", ({ detail }) => {

@@ -1,4 +1,4 @@
-// The "Why this?" sheet, the rows' arrows and the notes at the foot of the screen.
+// The "Why this?" sheet, the rows' arrows, copying, and notes for the eye and the ear.
 (() => {
   const byId = (id) => document.getElementById(id);
 
@@ -28,6 +28,22 @@
     const arrow = target.closest("[data-scroll]");
     const rail = arrow?.closest(".row").querySelector(".rail");
     rail?.scrollBy({ left: arrow.dataset.scroll * rail.clientWidth * 0.8, behavior: "smooth" });
+  });
+
+  document.addEventListener("click", async ({ target }) => {
+    if (!target.dataset.copy) return;
+    const field = byId(target.dataset.copy);
+    field.select();
+    // A site on a home network has no HTTPS, and so no clipboard API.
+    const copied = navigator.clipboard
+      ? await navigator.clipboard.writeText(field.value).then(() => true, () => false)
+      : document.execCommand("copy");
+    byId("announcer").textContent = target.textContent = copied ? "Copied" : "Copy it by hand";
+  });
+
+  // Results change away from the focus, where a screen reader would not notice.
+  document.addEventListener("htmx:afterSwap", ({ target }) => {
+    if (target.id === "results") byId("announcer").textContent = target.querySelector("[data-announce]")?.textContent;
   });
 
   document.addEventListener("animationend", ({ animationName, target }) => {

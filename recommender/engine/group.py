@@ -1,0 +1,92 @@
+"""Picks for several people at once, which put the least happy of them first.
+
+Averaging lets one keen person outvote the rest, and taking the minimum ignores everyone else
+(Masthoff's "average" and "least misery"). Here a film's merit is a soft minimum of its places in
+each person's own order: places, because scores run higher for some histories than for others.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from recommender.engine.advice import Advice
+from recommender.engine.arrays import Floats, Ints, best
+from recommender.engine.facts import Facts
+from recommender.engine.history import Viewer
+from recommender.engine.scale import DUD, LIKED, NO_VERDICT
+from recommender.engine.variety import varied
+
+WEAKEST_STARS = DUD + 0.25  # Anything less is nearer to a dud than to three stars.
+MOST_CANDIDATES = 800
+TOP_PLACES = 10  # The first few places in someone's order are about as good as each other.
+FAIRNESS = 1.0  # Near 0, merit is an average; as it grows, the minimum.
+WATCHLIST_LIFT = 4.0  # A saved film counts as this many times nearer the top of one's order.
+SHARED_LIFT = 4.0  # and this much again for everyone, when everyone has saved it
+
+
+@dataclass(frozen=True)
+class Attendee:
+    viewer: Viewer
+    advice: Advice
+    watchlist: Sequence[int] = ()
+    rewatches: bool = False
+
+    @cached_property
+    def refused(self) -> Ints:
+        """Even someone who will rewatch is spared the films that they thought little of."""
+        seen, stars = self.viewer.film_ids, self.viewer.stars
+        return np.union1d(
+            self.viewer.hidden_ids, seen[stars < NO_VERDICT] if self.rewatches else seen
+        )
+
+    def proposals(self, among: Ints) -> Ints:
+        loved = self.viewer.film_ids[self.viewer.stars >= LIKED] if self.rewatches else []
+        proposed = [*self.advice.shortlist(among=among), *self.watchlist, *loved]
+        return np.intersect1d(np.array(proposed, np.int64), among)
+
+
+@dataclass(frozen=True)
+class Choice:
+    film_id: int
+    stars: list[float]  # predicted, for each attendee
+    watchlists: int
+
+
+def choose_together(
+    facts: Facts, attendees: Sequence[Attendee], count: int, among: Ints
+) -> list[Choice]:
+    among = np.setdiff1d(among, np.concatenate([each.refused for each in attendees]))
+    films = _candidates(facts, attendees, among[facts.rows(among) >= 0])
+    if not len(films):
+        return []
+    stars = np.array([each.advice.stars(films) for each in attendees])
+    saved = np.array([np.isin(films, each.watchlist) for each in attendees])
+    merit = _merit(np.array([each.advice.scores(films) for each in attendees]), saved)
+    ranked = best(merit, len(films))
+    ranked = ranked[stars[:, ranked].min(axis=0) >= WEAKEST_STARS]
+
+    seen_by_all = np.all([facts.mask(each.viewer.film_ids) for each in attendees], axis=0)
+    rows = varied(facts.rows(films[ranked]), count, facts, seen_by_all)
+    return [
+        Choice(int(films[at]), stars[:, at].tolist(), int(saved[:, at].sum()))
+        for at in np.searchsorted(films, facts.ids[np.array(rows, np.int64)])
+    ]
+
+
+def _candidates(facts: Facts, attendees: Sequence[Attendee], among: Ints) -> Ints:
+    """Sorted ids. With too many, those proposed or saved by more people stay, then the famous."""
+    proposed = [each.proposals(among) for each in attendees]
+    saved = [np.intersect1d(own, each.watchlist) for own, each in zip(proposed, attendees)]
+    films, votes = np.unique(np.concatenate(proposed + saved).astype(np.int64), return_counts=True)
+    order = np.lexsort((-facts.counts[facts.rows(films)], -votes))
+    return np.sort(films[order[:MOST_CANDIDATES]])
+
+
+def _merit(scores: Floats, saved: np.ndarray) -> Floats:
+    """From people × films."""
+    places = np.argsort(np.argsort(-scores, axis=1, kind="stable"), axis=1)
+    misery = TOP_PLACES + places / np.where(saved, WATCHLIST_LIFT, 1)
+    shared = (saved.sum(axis=0) - 1).clip(min=0) / max(len(saved) - 1, 1)
+    return -(np.mean(misery**FAIRNESS, axis=0) ** (1 / FAIRNESS)) / SHARED_LIFT**shared
