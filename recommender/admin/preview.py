@@ -43,9 +43,9 @@ class PreviewAdmin(PageAdmin):
         if card := picked.get(form.cleaned_data["film"]) or next(iter(picked.values()), None):
             causes = why(programme, card.id, card.anchor_id)
             shares = {
-                bar.label: [bar.share / 100, None] if bar.share > 0 else [None, -bar.share / 100]
+                bar.label: [None, bar.share / 100] if bar.share > 0 else [-bar.share / 100, None]
                 for bar in causes.bars
             }
-            chart = shares and charts.bars(shares, ["For", "Against"], ".0%")
+            chart = shares and charts.bars(shares, ["Against", "For"], ".0%")
             context |= {"opened": card, "signals": chart, "behind": causes.films}
         return context

@@ -1,18 +1,19 @@
 """Which kinds of reason, and which models, lead to likes."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
-from django.utils.text import capfirst
 
 from recommender.admin.charts.drawing import draw, percent
 from recommender.admin.pages import PageAdmin
 from recommender.lab import reception
 from recommender.lab.reception import Tally
 from recommender.models import Reception, TrainingRun
+from recommender.wording import SENTENCES
 
 USUAL_DAYS = 30
 FEW = 30  # entries, below which a rate is mostly chance
@@ -42,11 +43,17 @@ class ReceptionAdmin(PageAdmin):
             "total": tallies.total,
             "capped": tallies.total.shown == reception.MOST_ENTRIES,
             "few": FEW,
-            "by_kind": _rates({capfirst(kind.replace("_", " ")): own for kind, own in kinds}),
+            "by_kind": _rates({_label(kind): own for kind, own in kinds}),
             "by_run": _rates(
                 {f"Run {pk} ({recipes[pk]})" if pk else "Untrained": own for pk, own in runs}
             ),
         }
+
+
+def _label(kind: str) -> str:
+    """The kind's sentence with its blanks. An old entry's kind may have none."""
+    sentence = {str(known): words for known, words in SENTENCES.items()}.get(kind, kind)
+    return re.sub(r"\{(\w+)\}", r"[\1]", sentence)
 
 
 def _rates(tallies: Mapping[str, Tally]) -> str:

@@ -15,7 +15,7 @@ from recommender.models import Tuning
 
 @admin.register(Tuning)
 class TuningAdmin(ReadOnlyAdmin):
-    list_display = ["__str__", "status", "recipe", "blend", "validation", "test", "created_at"]
+    list_display = ["__str__", "status", "recipe", "blend", "test"]
     fields = [
         *("status", "recipe", "blend", "chosen", "validation", "test"),
         *("source", "trials", "created_at", "trained"),

@@ -2,6 +2,7 @@ from collections.abc import Mapping, Sequence
 
 from recommender.admin.charts.drawing import draw, percent
 
+LONG_NUMBER = 10_000
 TALLEST = 0.8  # of a column chart, which leaves room for labels
 FLOOR = 0.9
 
@@ -24,7 +25,8 @@ def bars(
         ]
         for label, values in rows.items()
     }
-    return draw("bars", rows=cells.items(), series=series)
+    long_numbers = max(longest) >= LONG_NUMBER
+    return draw("bars", rows=cells.items(), series=series, long_numbers=long_numbers)
 
 
 def columns(counts: Mapping[str, int], title: str) -> str:

@@ -23,8 +23,10 @@ def settings_of(recipe: Recipe) -> dict[str, Any]:
     found = {}
     for path, part in _parts(recipe):
         built = part.build("combiners" if path.endswith(COMBINER) else "signals")
-        names = (field.name for field in fields(built) if field.name != "arrays")
-        found |= {f"{path}.{name}": getattr(built, name) for name in names}
+        for field in fields(built):
+            if field.name != "arrays":
+                value = getattr(built, field.name)
+                found[f"{path}.{field.name}"] = float(value) if field.type is float else value
     return found
 
 

@@ -66,15 +66,20 @@ class Command(ExperimentCommand):
             if only > len(folds):
                 raise BadExperiment(f"There is no fold {only}: this split has {len(folds)}.")
             folds = [folds[only - 1]]
-        report = evaluating.evaluate(
-            recipe,
-            source,
-            folds,
-            baselines=options["baselines"],
-            lists=options["lists"],
-            dated=options["dated"],
-            progress=progress,
-        )
+        try:
+            report = evaluating.evaluate(
+                recipe,
+                source,
+                folds,
+                baselines=options["baselines"],
+                lists=options["lists"],
+                dated=options["dated"],
+                progress=progress,
+            )
+        except (ArithmeticError, LookupError, RuntimeError, ValueError) as error:
+            if not options["set"]:
+                raise
+            raise BadExperiment(f"The recipe fails with those settings: {error}") from error
         if not options["json"]:
             return tables.as_text(report)
         asked = {"split": how, "seed": options["seed"], "settings": settings, "dropped": dropped}
