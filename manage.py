@@ -1,11 +1,7 @@
 #!/usr/bin/env python
 """Runs Matinee's management commands from a checkout."""
 
-import os
-import sys
-
-from django.core.management import execute_from_command_line
+from recsite.cli import main
 
 if __name__ == "__main__":
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
-    execute_from_command_line(sys.argv)
+    main()

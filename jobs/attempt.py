@@ -69,6 +69,10 @@ class Attempt:
                 raise SupersededError
         self._stage, self._reported = stage, time.monotonic()
 
+    def note(self, **fields: Any) -> None:
+        if not self._write(**fields):
+            raise SupersededError
+
     def beat(self) -> None:
         self._write()
 
@@ -80,8 +84,9 @@ class Attempt:
                 raise SupersededError
             yield
 
-    def finish(self) -> bool:
-        return self._write(state=State.DONE, stage="", progress=1, finished_at=timezone.now())
+    def finish(self, **result: Any) -> bool:
+        now = timezone.now()
+        return self._write(state=State.DONE, stage="", progress=1, finished_at=now, **result)
 
     def fail(self, cause: str) -> None:
         self._write(state=State.FAILED, error=cause, finished_at=timezone.now())

@@ -35,7 +35,8 @@ class Job(models.Model):
 
     work: ClassVar[str]
     # Each queue has its own worker, so short jobs never wait behind long ones.
-    queue: ClassVar[str] = SHORT
+    # A kind with no queue is part of another job, which sees that it gets claimed.
+    queue: ClassVar[str | None] = SHORT
     time_limit: ClassVar[timedelta] = timedelta(minutes=30)
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)

@@ -32,14 +32,20 @@ def enqueue(job: AnyJob) -> AnyJob:
 
 
 def nudge(job: Job) -> None:
-    limit = job.time_limit.total_seconds()
+    if job.queue:
+        send("jobs.tasks.run", [job._meta.label, job.pk], job.queue, job.time_limit)
+
+
+def send(task: str, arguments: list[object], queue: str, time_limit: timedelta) -> None:
+    """Sends a message that may be lost without harm."""
+    limit = time_limit.total_seconds()
     try:
         # One try only: someone may be waiting for a page.
         with current_app.connection_for_write(transport_options={"max_retries": 0}) as broker:
             current_app.send_task(
-                "jobs.tasks.run",
-                args=[job._meta.label, job.pk],
-                queue=job.queue,
+                task,
+                args=arguments,
+                queue=queue,
                 # The sweeper sends a fresh one, so they need not pile up behind a long job.
                 expires=SILENCE.total_seconds() * 2,
                 soft_time_limit=limit,
@@ -48,7 +54,7 @@ def nudge(job: Job) -> None:
                 retry=False,
             )
     except Exception as error:  # Each broker has errors of its own, and none loses the job.
-        logger.warning("%s will start when the broker answers: %s", job, error)
+        logger.warning("The broker did not take %s%s: %s", task, arguments, error)
 
 
 def sweep() -> None:
@@ -70,6 +76,10 @@ def nudge_all() -> None:
 def recover_stalled(kind: type[Job]) -> None:
     """Requeues the running jobs whose heartbeat stopped, and fails those that keep stalling."""
     stalled = kind._default_manager.filter(state=State.RUNNING, heartbeat_at__lt=_cutoff())
+    # Looking first spares SQLite's write lock, since there are seldom any.
+    if not (found := list(stalled)):
+        return
+    logger.warning("No heartbeat from: %s", ", ".join(map(str, found)))
     stalled.filter(stalls__gte=MOST_STALLS - 1).update(
         state=State.FAILED, stalls=F("stalls") + 1, error=GAVE_UP, finished_at=timezone.now()
     )

@@ -1,6 +1,8 @@
 """Does a job's work, in a worker or in the foreground."""
 
+import errno
 import logging
+import time
 
 from celery.exceptions import SoftTimeLimitExceeded
 from django.utils.module_loading import import_string
@@ -19,21 +21,17 @@ def run(kind: type[Job], pk: int, watcher: Watcher | None = None) -> bool:
     attempt = Attempt.claim(kind, pk, watcher)
     if attempt is None:
         return False
-    job = attempt.job
+    job, began = attempt.job, time.monotonic()
+    logger.info("%s began, on attempt %s", job, job.attempts)
     heartbeat = every(HEARTBEAT_SECONDS, attempt.beat)
     try:
         import_string(kind.work)(job, attempt)
         attempt.finish()
+        logger.info("%s ended after %.1f s", job, time.monotonic() - began)
     except SupersededError:
         logger.warning("%s was taken from this process, which had seemed dead", job)
-    except JobFailedError as error:
-        logger.warning("%s failed: %s", job, error)
-        attempt.fail(str(error))
-    except SoftTimeLimitExceeded:
-        attempt.fail(f"It was stopped at its time limit of {kind.time_limit}.")
     except Exception as error:
-        logger.exception("%s failed", job)
-        attempt.fail(f"{type(error).__name__}: {error}")
+        attempt.fail(cause_of(job, error))
     except KeyboardInterrupt:
         attempt.fail("It was interrupted from the keyboard.")
         raise
@@ -44,3 +42,18 @@ def run(kind: type[Job], pk: int, watcher: Watcher | None = None) -> bool:
     finally:
         heartbeat.set()
     return True
+
+
+def cause_of(job: Job, error: BaseException) -> str:
+    """Logs a failure, and words it for the job's row."""
+    if isinstance(error, JobFailedError):
+        cause = str(error)
+    elif isinstance(error, SoftTimeLimitExceeded):
+        cause = f"It was stopped at its time limit of {job.time_limit}."
+    elif isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        cause = "The disk is full. Free some space, and try again."
+    else:
+        logger.error("%s failed", job, exc_info=error)
+        return f"{type(error).__name__}: {error}"
+    logger.warning("%s failed: %s", job, cause)
+    return cause

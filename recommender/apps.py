@@ -5,6 +5,7 @@ from django.apps import apps as installed_apps
 from django.apps.registry import Apps
 from django.db.models.signals import post_migrate
 
+from accounts.hooks import member_deleted
 from catalog import hooks
 
 REVIEWERS = "Reviewers"
@@ -16,9 +17,11 @@ class RecommenderConfig(AppConfig):
 
     def ready(self) -> None:
         from recommender.retraining import retrain_on_new_community
+        from recommender.runs.forgetting import mark_runs
 
         post_migrate.connect(create_reviewers, sender=self)
         hooks.community_changed.register(retrain_on_new_community)
+        member_deleted.register(mark_runs)
 
 
 def create_reviewers(

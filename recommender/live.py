@@ -74,7 +74,12 @@ def _trained(run: TrainingRun) -> Live:
     name = str(run.bundle)
     if _current and _current.source == name:
         return _current
-    return _warmed(Live(bundles.load(name), run.pk, name))
+    model = bundles.load(name)
+    try:
+        return _warmed(Live(model, run.pk, name))
+    except (AttributeError, LookupError, ModuleNotFoundError, TypeError, ValueError) as error:
+        # It answered when it was saved, so another version of Matinee must have saved it.
+        raise BadBundle(f"This version cannot use the model: {error!r}") from error
 
 
 def _untrained() -> Live:

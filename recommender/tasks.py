@@ -10,5 +10,13 @@ def retrain_if_changed() -> None:
 
 
 @shared_task
+def join_training(run_id: int) -> None:
+    # Only a trainer's child process should hold the engine's libraries.
+    from recommender.runs import steps
+
+    steps.join(run_id)
+
+
+@shared_task
 def prune_explanation_log() -> None:
     explanation_log.prune()

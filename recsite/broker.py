@@ -17,6 +17,11 @@ def declare_queues() -> None:
             app.amqp.queues[name].declare(channel=connection.default_channel)
 
 
+def ping() -> None:
+    with app.connection_for_write() as connection:
+        connection.ensure_connection(max_retries=0)
+
+
 def delete_consumed_messages() -> None:
     """Kombu's SQLAlchemy transport only hides a message that it has delivered."""
     if settings.BROKER_FILE:

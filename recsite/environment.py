@@ -1,11 +1,13 @@
 """Strict readers for environment variables. An empty variable counts as unset."""
 
 import os
+import re
 import secrets
 import tempfile
 import zoneinfo
 from collections.abc import Collection
 from contextlib import suppress
+from importlib import util
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
@@ -62,6 +64,19 @@ def site_url(name: str) -> SplitResult | None:
     if parts and parts.hostname in {"0.0.0.0", "::", "*"}:
         raise BadSetting(name, f"must be the address that people will type, like {example}")
     return parts
+
+
+def bucket_url(name: str) -> SplitResult | None:
+    example = "https://key:secret@s3.example.org/bucket"
+    parts = url(name, {"http", "https"}, example)
+    if parts and not (parts.username and parts.password and re.fullmatch("/[^/]+/?", parts.path)):
+        raise BadSetting(name, f"must look like {example}")
+    return parts
+
+
+def require_extra(name: str, extra: str, module: str) -> None:
+    if not util.find_spec(module):
+        raise BadSetting(name, f'needs a driver: pip install ".[{extra}]" in Matinee\'s source')
 
 
 def folder(name: str, default: Path) -> Path:

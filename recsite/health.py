@@ -1,16 +1,42 @@
+"""Answers the probes of load balancers and container engines."""
+
+import logging
+from collections.abc import Callable
+
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+
+from jobs.commands import is_migrated
+
+logger = logging.getLogger(__name__)
+
+Handler = Callable[[HttpRequest], HttpResponse]
 
 
-@require_safe
-@never_cache
-def healthz(request: HttpRequest) -> HttpResponse:
-    """Says whether this process is up and can reach the database."""
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        return HttpResponse("database unreachable\n", content_type="text/plain", status=503)
-    return HttpResponse("ok\n", content_type="text/plain")
+def probes(get_response: Handler) -> Handler:
+    """Middleware, because a probe names this host by its address and speaks plain HTTP."""
+    migrated = False
+
+    def readiness() -> HttpResponse:
+        """Redis and storage are not asked: pages answer without them."""
+        nonlocal migrated
+        try:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT 1")
+            migrated = migrated or is_migrated()
+        except DatabaseError as error:
+            logger.warning("The database does not answer: %s", error)
+            return _say("database unreachable", 503)
+        return _say("ready") if migrated else _say("database not migrated", 503)
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path == "/healthz":
+            return _say("ok")
+        return readiness() if request.path == "/readyz" else get_response(request)
+
+    return middleware
+
+
+def _say(text: str, status: int = 200) -> HttpResponse:
+    headers = {"Cache-Control": "no-store"}
+    return HttpResponse(f"{text}\n", "text/plain; charset=utf-8", status, headers=headers)

@@ -1,13 +1,15 @@
-"""The processes that make up a site on one machine."""
+"""The processes that make up a site. A host runs all of them, or those of some roles."""
 
 import socket
 import sys
+from collections.abc import Collection
 
 from django.conf import settings
 
 from jobs.models import LONG, SHORT
 from recsite.supervisor import Child
 
+ROLES = ("web", "worker", "trainer", "scheduler")
 CELERY = [sys.executable, "-m", "celery", "--quiet", "--app=recsite"]
 CELERY_ENVIRONMENT = {
     # Stop at once, not after the job in hand: it goes back to the queue.
@@ -18,18 +20,21 @@ CELERY_ENVIRONMENT = {
 }
 
 
-def children(listener: socket.socket) -> list[Child]:
+def children(roles: Collection[str], listener: socket.socket | None) -> list[Child]:
     # torch can abort in a forked child on macOS.
     # Elsewhere each long job gets a new child, which hands its memory back when it ends.
     long_pool = "--pool=solo" if sys.platform == "darwin" else "--max-tasks-per-child=1"
-    return [
-        Child("web server", _web(listener), inherited_files=[listener.fileno()]),
+    background = [
         Child("worker", _worker(SHORT, "--concurrency=2"), CELERY_ENVIRONMENT, niceness=5),
         Child(
             "trainer", _worker(LONG, "--concurrency=1", long_pool), CELERY_ENVIRONMENT, niceness=10
         ),
         Child("scheduler", [*CELERY, "beat"], CELERY_ENVIRONMENT, niceness=10),
     ]
+    chosen = [child for child in background if child.name in roles]
+    if listener:
+        return [Child("web server", _web(listener), inherited_files=[listener.fileno()]), *chosen]
+    return chosen
 
 
 def _web(listener: socket.socket) -> list[str]:

@@ -1,8 +1,8 @@
 """Settings, fed by the environment. docs/configuration.md lists every variable."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from celery.schedules import crontab
 from csp.constants import NONE, SELF
@@ -12,7 +12,14 @@ from recsite import environment as env
 from recsite.settings_accounts import *  # noqa: F403
 
 BASE_DIR = Path(__file__).resolve().parent.parent
-MATINEE_HOME = env.folder("MATINEE_HOME", BASE_DIR / "home")
+# A wheel carries templates/ and static/ inside this package.
+_packaged = BASE_DIR / "recsite" / "assets"
+ASSETS_DIR, COMMAND, _home = (
+    (_packaged, "matinee", Path("~/.matinee"))
+    if _packaged.is_dir()
+    else (BASE_DIR, "manage.py", BASE_DIR / "home")
+)
+MATINEE_HOME = env.folder("MATINEE_HOME", _home)
 SECRET_KEY = env.secret("SECRET_KEY", MATINEE_HOME / "secret-key")
 DEBUG = env.flag("MATINEE_DEBUG")
 TIME_ZONE = env.time_zone("MATINEE_TIME_ZONE")
@@ -41,9 +48,17 @@ CSRF_TRUSTED_ORIGINS = [SITE_URL]
 if _site and not _direct:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    # Browsers then refuse these cookies from a neighbouring subdomain.
+    SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "__Host-sessionid", "__Host-csrftoken"
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    ALLAUTH_TRUSTED_PROXY_COUNT = 1
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Joining browsers' preload list takes months to undo, so it is for a domain's owner to ask.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+
+# X-Forwarded-For is believed only as far back as there are proxies to vouch for it.
+ALLAUTH_TRUSTED_PROXY_COUNT = env.number(
+    "MATINEE_PROXIES", 1 if _site and not _direct else 0, least=0, most=9
+)
 
 if DEBUG and _site:
     raise env.BadSetting("MATINEE_DEBUG", "would show secrets to others; unset it or MATINEE_URL")
@@ -69,6 +84,8 @@ INSTALLED_APPS = [
     "jobs",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "csp",
     "django_htmx",
     "template_partials",
@@ -81,6 +98,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "recsite.health.probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -94,12 +112,14 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "recsite.audit.log_requests",
+    "recsite.limits.limit_body",
 ]
 ROOT_URLCONF = "recsite.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [BASE_DIR / "templates"],
+        "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -119,9 +139,9 @@ _database: dict[str, Any]
 if _postgres := env.url(
     "DATABASE_URL", {"postgres", "postgresql"}, "postgres://user:password@host:5432/matinee"
 ):
-    if not find_spec("psycopg"):
-        raise env.BadSetting("DATABASE_URL", 'needs a driver: pip install -e ".[postgres]"')
+    env.require_extra("DATABASE_URL", "postgres", "psycopg")
     _database = Env.db_url_config(_postgres.geturl())
+    _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})
 else:
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
@@ -131,7 +151,11 @@ else:
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
             # FULL, so that a tap that was acknowledged survives a power cut.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # `recsite.database.checkpoint` takes the place of automatic checkpoints.
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+                "PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit=67108864"
+            ),
         },
     }
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
@@ -144,31 +168,60 @@ CACHE_ROOT = MATINEE_HOME / "cache"
 STATIC_ROOT = CACHE_ROOT / "static"
 STATIC_ROOT.mkdir(parents=True, exist_ok=True)
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [BASE_DIR / "static"]
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
-STORAGES = {
+STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "recsite.static_storage.StaticStorage"},
 }
 
+_s3 = env.bucket_url("S3_URL")
+FILES_ON_S3 = _s3 is not None
+if _s3:
+    env.require_extra("S3_URL", "s3", "storages")
+    STORAGES["default"] = {
+        "BACKEND": "recsite.s3_storage.BucketStorage",
+        "OPTIONS": {
+            "endpoint_url": f"{_s3.scheme}://{_s3.netloc.rpartition('@')[2]}",
+            "access_key": unquote(_s3.username or ""),
+            "secret_key": unquote(_s3.password or ""),
+            "bucket_name": _s3.path.strip("/"),
+            "region_name": env.text("S3_REGION", "us-east-1"),
+        },
+    }
+
 # Broker and cache. Login throttling counts in the cache, so all processes must share it.
 
-_cache: dict[str, Any]
+_host_cache = {
+    "BACKEND": "recsite.cache.HostCache",
+    "LOCATION": CACHE_ROOT / "django",
+    "OPTIONS": {"MAX_ENTRIES": 10_000},
+}
+CACHES: dict[str, dict[str, Any]] = {"default": _host_cache, "host": _host_cache}
 BROKER_FILE: Path | None = None
 if _redis := env.url("REDIS_URL", {"redis", "rediss"}, "redis://localhost:6379/0"):
     CELERY_BROKER_URL = _redis.geturl()
-    _cache = {"BACKEND": "django.core.cache.backends.redis.RedisCache"}
-    _cache["LOCATION"] = _redis.geturl()
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
+        "socket_connect_timeout": 2,
+        "socket_keepalive": True,
+    }
+    if _redis.scheme == "rediss":
+        # Kombu would otherwise accept any certificate.
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required"}
+    # A busy worker must leave the next message to one that is free.
+    CELERY_WORKER_DISABLE_PREFETCH = True
+    CACHES["default"] = {
+        "BACKEND": "recsite.cache.SharedCache",
+        "LOCATION": _redis.geturl(),
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 2},
+    }
 else:
     BROKER_FILE = CACHE_ROOT / "broker.sqlite3"
     CELERY_BROKER_URL = f"sqla+sqlite:///{BROKER_FILE}"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"connect_args": {"timeout": 30}}
-    _cache = {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": CACHE_ROOT / "django",
-        "OPTIONS": {"MAX_ENTRIES": 10_000},
-    }
-CACHES = {"default": _cache}
+
+if _postgres and _redis and _s3 and not env.text("SECRET_KEY"):
+    raise env.BadSetting("SECRET_KEY", "must be set, and be the same on every host")
 
 CELERY_TIMEZONE = TIME_ZONE
 CELERY_TASK_DEFAULT_QUEUE = "short"
@@ -176,6 +229,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_SOFT_TIME_LIMIT = 600
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 CELERY_BEAT_SCHEDULE_FILENAME = str(CACHE_ROOT / "beat-schedule")
@@ -184,6 +238,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, schedule, expires in [
         ("jobs.tasks.sweep", 30, 30),
         ("catalog.tasks.refresh_search_index", 300, 300),
+        ("catalog.tasks.keep_current", crontab(minute=40), 3000),
         ("recommender.tasks.retrain_if_changed", crontab(hour=3, minute=0), 12 * 3600),
         ("recommender.tasks.prune_explanation_log", crontab(hour=2, minute=30), 12 * 3600),
         ("recsite.tasks.tidy", crontab(minute=15), 3000),
@@ -199,6 +254,7 @@ EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", f"matinee@{_site.hostname if _site else 'localhost'}")
 if _mail:
     globals().update(Env.email_url_config(_mail.geturl()))
+    EMAIL_BACKEND = "recsite.mail.QueueingBackend"
     EMAIL_PORT = _mail.port or {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[_mail.scheme]
 
 # Logging
@@ -208,7 +264,8 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {
-            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+            "class": "recsite.log_format.Formatter",
+            "format": "%(asctime)s %(levelname)s %(process)d %(name)s: %(message)s",
             "datefmt": "%Y-%m-%d %H:%M:%S",
         }
     },
@@ -217,6 +274,9 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        **{app: {"level": "INFO"} for app in ["accounts", "catalog", "jobs", "recommender"]},
+        **{
+            app: {"level": "INFO"}
+            for app in ["accounts", "catalog", "jobs", "recommender", "recsite"]
+        },
     },
 }

@@ -11,6 +11,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from django.conf import settings
+
 logger = logging.getLogger(__name__)
 
 GRACE_SECONDS = 7
@@ -68,7 +70,9 @@ class Child:
         self._started_at = time.monotonic()
         self._process = subprocess.Popen(
             self.command,
-            env=os.environ | self.environment,
+            # Not the caller's folder, where a stray gunicorn.conf.py or module would be run.
+            cwd=settings.BASE_DIR,
+            env=os.environ | {"MATINEE_HOME": str(settings.MATINEE_HOME)} | self.environment,
             stdin=subprocess.DEVNULL,
             # Logs go to standard error. Celery's own chatter about Ctrl-C would mislead here.
             stdout=subprocess.DEVNULL,

@@ -1,10 +1,17 @@
+from datetime import timedelta
+
 from celery import shared_task
 from django.core.management import call_command
+from django.utils import timezone
 
+from recommender.runs import publishing
 from recsite import broker
+from recsite.models import Letter
 
 
 @shared_task
 def tidy() -> None:
     broker.delete_consumed_messages()
     call_command("clearsessions")
+    Letter.objects.filter(finished_at__lt=timezone.now() - timedelta(days=7)).delete()
+    publishing.prune()

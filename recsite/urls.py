@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from recsite.first_admin import first_admin
-from recsite.health import healthz
+from recsite.status import status
 
 admin.site.site_header = admin.site.site_title = "Matinee admin"
 admin.site.index_title = "Overview"
@@ -14,11 +14,13 @@ admin.site.enable_nav_sidebar = False
 apps.get_app_config("account").verbose_name = "Mail"
 
 urlpatterns = [
-    path("healthz", healthz, name="healthz"),
     path("first-admin/<str:token>/", first_admin, name="first_admin"),
     # Admin's own login form is not throttled, so it hands over to the site's.
     path("admin/login/", secure_admin_login(admin.site.login)),
+    path("admin/status/", admin.site.admin_view(status), name="status"),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
+    path("", include("catalog.urls")),
+    path("", include("recommender.api.urls")),
     path("", include("recommender.urls")),
 ]

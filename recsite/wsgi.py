@@ -15,11 +15,13 @@ application = get_wsgi_application()
 
 
 def _start_background_work() -> None:
+    from django.db import connection
     from django.urls import get_resolver
 
     from catalog.search import search
     from jobs.background import do_safely, every
     from recommender import explanation_log, live
+    from recsite import database
 
     # Views, search index and model are loaded now, so that no visitor waits for them.
     get_resolver().check()
@@ -27,6 +29,8 @@ def _start_background_work() -> None:
     live.follow()
     every(explanation_log.FLUSH_SECONDS, explanation_log.flush_settled)
     atexit.register(explanation_log.flush)
+    if connection.vendor == "sqlite":
+        every(database.CHECKPOINT_SECONDS, database.checkpoint)
 
 
 _start_background_work()

@@ -9,16 +9,30 @@ import pytest
 from django.conf import settings
 from django.core.cache import cache
 from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from catalog.models import CommunitySet, Edition, Film
 from recommender import explanation_log
-from recommender.models import TrainingRun
+from recommender.models import Findings, TrainingRun
 
 PASSWORD = "popcorn-and-a-matinee"
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    """On PostgreSQL, only the tests that use Django's database are worth running again."""
+    if connection.vendor == "postgresql":
+        kept = [item for item in items if _uses_the_database(item)]
+        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+        items[:] = kept
+
+
+def _uses_the_database(item):
+    return item.get_closest_marker("django_db") or {"db", "transactional_db"} & {*item.fixturenames}
 
 
 @dataclass
@@ -37,6 +51,9 @@ class Snapshot:
         for model, rows in self.rows:
             model.objects.all().delete()
             model.objects.bulk_create(model(**row) for row in rows)
+        with connection.cursor() as cursor:
+            for sql in connection.ops.sequence_reset_sql(no_style(), models):
+                cursor.execute(sql)
         shutil.copytree(self.folder, settings.MEDIA_ROOT, dirs_exist_ok=True)
 
 
@@ -66,14 +83,18 @@ def catalogue(db, world_folder, _snapshots):
     _snapshots["catalogue"].restore_or_make(
         # The edition comes last, since writing films advances it.
         [CommunitySet, Film, Edition],
-        lambda: call_command("import_dataset", str(world_folder), stdout=StringIO()),
+        lambda: call_command(
+            "import_dataset", str(world_folder), "--no-retrain", stdout=StringIO()
+        ),
     )
 
 
 @pytest.fixture
 def trained(catalogue, _snapshots):
     """That catalogue with a live model of the default recipe. Gives the model's run."""
-    _snapshots["trained"].restore_or_make([TrainingRun], lambda: call_command("train", verbosity=0))
+    _snapshots["trained"].restore_or_make(
+        [TrainingRun, Findings], lambda: call_command("train", verbosity=0)
+    )
     return TrainingRun.live()
 
 

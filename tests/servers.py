@@ -1,47 +1,24 @@
-"""Real servers for tests, each on loopback, on a free port, with a folder of its own."""
+"""The real site for tests: on loopback, on a free port, with a folder of its own."""
 
+import atexit
 import os
 import re
 import shutil
 import signal
-import socket
 import sqlite3
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-import pytest
+from tests.waiting import PATIENCE_SECONDS, free_port, require_program, wait_until
 
 ROOT = Path(__file__).resolve().parent.parent
-MANAGE = [sys.executable, str(ROOT / "manage.py")]
-# Only a bound on a hang: nothing is judged by how long it takes.
-PATIENCE_SECONDS = 300
-
-
-def require_program(name):
-    """The program's path. Without it the test is skipped, or fails when CI is set."""
-    if path := shutil.which(name):
-        return path
-    stop = pytest.fail if os.environ.get("CI") else pytest.skip
-    return stop(f"{name} is not installed")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def wait_until(condition, what):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"Gave up waiting for {what}"
-        time.sleep(0.2)
-    return result
+MANAGE = (sys.executable, str(ROOT / "manage.py"))
 
 
 def environment(home, **variables):
@@ -62,12 +39,30 @@ def manage(home, *arguments, check=True, **variables):
     return done
 
 
+def processes():
+    """Every living process, as {pid: (parent, command)}."""
+    command = [require_program("ps"), "-A", "-ww", "-o", "pid=,ppid=,stat=,command="]
+    rows = (
+        line.split(None, 3) for line in subprocess.check_output(command, text=True).splitlines()
+    )
+    return {int(pid): (int(parent), text) for pid, parent, state, text in rows if "Z" not in state}
+
+
+def children(parent, word=""):
+    return {pid for pid, (up, text) in processes().items() if up == parent and word in text}
+
+
+def family(parent):
+    return {parent}.union(*map(family, children(parent)))
+
+
 @dataclass
 class Site:
     url: str
     home: Path
     process: subprocess.Popen
     log: Path
+    database_url: str | None = None
 
     @property
     def output(self):
@@ -79,14 +74,25 @@ class Site:
         return found and found[0]
 
     def query(self, sql, *parameters):
+        if self.database_url:
+            import psycopg
+
+            with psycopg.connect(self.database_url) as database:
+                cursor = database.execute(sql.replace("?", "%s"), parameters)
+                return cursor.fetchall() if cursor.description else []
         database = sqlite3.connect(self.home / "matinee.sqlite3", timeout=30)
         with closing(database), database:
             return database.execute(sql, parameters).fetchall()
 
+    def child(self, word):
+        """The supervised process with that word in its command."""
+        [pid] = wait_until(lambda: children(self.process.pid, word), word)
+        return pid
+
     def answers(self):
         assert self.process.poll() is None, self.output
         try:
-            with build_opener(ProxyHandler({})).open(f"{self.url}/healthz", timeout=5):
+            with build_opener(ProxyHandler({})).open(f"{self.url}/readyz", timeout=5):
                 return True
         except OSError:
             return False
@@ -96,7 +102,7 @@ class Site:
         unfinished = "SELECT 1 FROM recommender_trainingrun WHERE state IN ('queued', 'running')"
         wait_until(lambda: not self.query(unfinished), "training")
         [(error,)] = self.query("SELECT error FROM recommender_trainingrun ORDER BY -id LIMIT 1")
-        assert not error
+        assert not error, error
 
     def stop(self):
         """Presses Ctrl-C."""
@@ -108,44 +114,49 @@ class Site:
 @contextmanager
 def running_site(home=None, *, dataset=None, **variables):
     """The site as `make run` starts it. A new home gets `dataset`, or else the small world."""
-    with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="matinee-site-")))
-        home = Path(home or scratch / "home")
+    with tempfile.TemporaryDirectory(prefix="matinee-site-") as scratch:
+        home = Path(home or Path(scratch) / "home")
         if not (home / "matinee.sqlite3").exists():
-            from tests.world import write_dataset
+            shutil.copytree(_home_with(dataset), home, dirs_exist_ok=True)
+        with serving(home, **variables) as site:
+            wait_until(site.answers, "the site")
+            yield site
 
-            manage(home, "migrate", "--noinput")
-            manage(home, "import_dataset", dataset or write_dataset(scratch / "world"))
+
+@contextmanager
+def serving(home, *options, program=MANAGE, **variables):
+    """Starts `serve`, and does not wait for it."""
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="matinee-log-")))
         port, log = free_port(), scratch / "output.txt"
         process = subprocess.Popen(
-            [*MANAGE, "serve"],
+            [*program, "serve", *options],
+            cwd=scratch,
             env=environment(home, PORT=port, **variables),
             stdout=stack.enter_context(log.open("a")),
             stderr=subprocess.STDOUT,
             start_new_session=True,
         )
-        site = Site(f"http://127.0.0.1:{port}", home, process, log)
+        site = Site(f"http://127.0.0.1:{port}", home, process, log, variables.get("DATABASE_URL"))
         # pytest shows this when the test fails.
         stack.callback(lambda: print(site.output))
         stack.callback(site.stop)
-        wait_until(site.answers, "the site")
         yield site
 
 
-@contextmanager
-def running_redis():
-    """Yields the URL of an empty Redis."""
-    program, port = require_program("redis-server"), free_port()
+@cache
+def _home_with(dataset):
+    from tests.world import write_dataset
 
-    def listens():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    with tempfile.TemporaryDirectory() as folder:
-        command = [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
-            try:
-                wait_until(listens, "Redis")
-                yield f"redis://127.0.0.1:{port}/0"
-            finally:
-                server.terminate()
+    folder = Path(tempfile.mkdtemp(prefix="matinee-template-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    manage(folder / "home", "migrate", "--noinput")
+    manage(
+        folder / "home",
+        "import_dataset",
+        "--no-retrain",
+        dataset or write_dataset(folder / "world"),
+    )
+    # Its messages and cache were meant for this folder alone.
+    shutil.rmtree(folder / "home" / "cache")
+    return folder / "home"

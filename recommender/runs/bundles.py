@@ -7,37 +7,35 @@ checksums. Each host unpacks it once, and its web processes memory-map the same 
 import shutil
 import tempfile
 import time
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from django.conf import settings
-from django.core.files import File
 from django.core.files.storage import default_storage
 from filelock import FileLock
 
 from recommender.engine import bundle
 from recommender.engine.errors import BadBundle
 from recommender.engine.model import Model
+from recommender.runs import files
 
-FOLDER = "models"
 ABANDONED_SECONDS = 24 * 3600
 
 
 def store(model: Model, run_id: int) -> str:
     """Saves the model, having proved that the saved copy answers. Returns its name in storage."""
     with _scratch() as scratch:
-        files = scratch / "files"
-        files.mkdir()
-        bundle.save(model, files)
-        bundle.load(files).warm_up()
+        folder = scratch / "files"
+        folder.mkdir()
+        bundle.save(model, folder)
+        bundle.load(folder).warm_up()
         with ZipFile(scratch / "bundle.zip", "w") as archive:
-            for path in sorted(files.rglob("*")):
-                archive.write(path, path.relative_to(files))
+            for path in sorted(folder.rglob("*")):
+                archive.write(path, path.relative_to(folder))
         with (scratch / "bundle.zip").open("rb") as packed:
-            return default_storage.save(f"{FOLDER}/{run_id}-{uuid.uuid4().hex}.zip", File(packed))
+            return files.save(files.MODELS, run_id, packed, ".zip")
 
 
 def load(name: str) -> Model:
@@ -54,18 +52,6 @@ def load(name: str) -> Model:
             shutil.rmtree(stale)
         _unpack(name, root / "unpacking")
         return bundle.load((root / "unpacking").rename(folder))
-
-
-def stored_names() -> list[str]:
-    try:
-        return [f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1]]
-    except FileNotFoundError:
-        return []
-
-
-def run_id_of(name: str) -> int | None:
-    prefix = Path(name).name.partition("-")[0]
-    return int(prefix) if prefix.isdecimal() else None
 
 
 def _unpack(name: str, folder: Path) -> None:

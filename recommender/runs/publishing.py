@@ -9,14 +9,16 @@ from django.db.models import Q
 from django.utils import timezone
 
 from jobs.models import UNFINISHED
-from recommender.models import TrainingRun
-from recommender.runs import bundles, scheduling
+from recommender.models import TrainingRun, TrainingStep
+from recommender.runs import files, forgetting, scheduling
 
 logger = logging.getLogger(__name__)
 
 
 def reason_to_hold_back(run: TrainingRun, live: TrainingRun | None) -> str:
     """Empty if the run may go live. Scores compare only within one recipe and community set."""
+    if live and run.knows_deleted_member != live.knows_deleted_member:
+        return "It learned from a member since deleted." if run.knows_deleted_member else ""
     if live is None or (run.recipe, run.community) != (live.recipe, live.community):
         return ""
     if run.score is None or live.score is None:
@@ -36,6 +38,7 @@ def make_live(run: TrainingRun) -> bool:
         return False
     TrainingRun.objects.filter(is_live=True).update(is_live=False)
     TrainingRun.objects.filter(pk=run.pk).update(is_live=True, went_live_at=timezone.now())
+    forgetting.drop_marked_models()
     return True
 
 
@@ -60,12 +63,22 @@ def prune() -> None:
 
     # Going by the files also clears what crashed attempts left. They are listed before the rows
     # are read, in one query, so a run that finishes meanwhile cannot lose its bundle.
-    names = bundles.stored_names()
+    bundles, parcels = files.runs_of(files.MODELS), files.runs_of(files.STEPS)
     wanted = TrainingRun.objects.filter(UNFINISHED | ~Q(bundle="")).values_list("pk", "bundle")
     bundle_of = dict(wanted)
-    for name in names:
-        run_id = bundles.run_id_of(name)
-        if run_id is not None and bundle_of.get(run_id) not in ("", name):
+    for name, run_id in bundles.items():
+        if bundle_of.get(run_id) not in ("", name):
+            default_storage.delete(name)
+    for run_id in set(parcels.values()):
+        if bundle_of.get(run_id) != "":
+            discard_steps(run_id)
+
+
+def discard_steps(run_id: int) -> None:
+    """A run's snapshot holds members' ratings, so it does not outlast the run."""
+    TrainingStep.objects.filter(run=run_id).delete()
+    for name, owner in files.runs_of(files.STEPS).items():
+        if owner == run_id:
             default_storage.delete(name)
 
 

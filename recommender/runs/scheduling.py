@@ -1,6 +1,6 @@
 """Decides when to train, and queues the run."""
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Sum
 
 from accounts.models import Member, Opinion
 from catalog.models import CommunitySet, Film
@@ -8,6 +8,7 @@ from catalog.shelf import current_shelf
 from jobs.models import UNFINISHED, State
 from jobs.queueing import enqueue
 from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.lab import tunings
 from recommender.models import TrainingRun
 
 Trigger = TrainingRun.Trigger
@@ -40,7 +41,8 @@ def retrain_if_changed() -> TrainingRun | None:
     """Queues the live recipe unless it has already been trained on today's data."""
     recipe = live_recipe()
     last = TrainingRun.objects.filter(recipe=recipe, state=State.DONE, damage="").first()
-    if not Film.objects.exists() or (last and last.data_stamp == data_stamp()):
+    current = last and last.data_stamp == data_stamp() and not last.knows_deleted_member
+    if current or not Film.objects.exists():
         return None
     return request_training(recipe, Trigger.NIGHTLY)[0]
 
@@ -56,8 +58,9 @@ def known_recipe(name: str) -> str:
 
 
 def data_stamp() -> str:
-    opinions = Opinion.objects.aggregate(count=Count("pk"), latest=Max("updated_at"))
-    parts = [community_fingerprint(), current_shelf().version, *opinions.values()]
+    # An imported opinion keeps its file's date, so the latest date alone would miss it.
+    opinions = Opinion.objects.aggregate(Count("pk"), Max("updated_at"), Max("pk"), Sum("stars"))
+    parts = [community_fingerprint(), current_shelf().version, tunings.stamp(), *opinions.values()]
     return " ".join(map(str, parts))
 
 

@@ -1,5 +1,6 @@
 """The job mechanism, on training runs whose work is swapped for something small."""
 
+import errno
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -14,7 +15,7 @@ from jobs import queueing, running
 from jobs.attempt import Attempt, JobFailedError, SupersededError
 from jobs.models import State
 from recommender.models import TrainingRun
-from tests.servers import wait_until
+from tests.waiting import wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -118,7 +119,8 @@ def test_work_that_reports_nothing_still_has_a_heartbeat(job, perform, monkeypat
     ("error", "cause"),
     [
         (JobFailedError("There are no ratings."), "There are no ratings."),
-        (OSError("No space left on device"), "OSError: No space left on device"),
+        (OSError(errno.ENOSPC, ""), "The disk is full. Free some space, and try again."),
+        (KeyError("stars"), "KeyError: 'stars'"),
         (SoftTimeLimitExceeded(), "It was stopped at its time limit of 12:00:00."),
     ],
 )

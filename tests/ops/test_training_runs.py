@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 from zipfile import ZipFile
@@ -8,17 +9,19 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from accounts.hooks import member_deleted
 from accounts.models import Opinion
 from catalog.models import Film
 from jobs import queueing
 from jobs.models import State
 from recommender import live
 from recommender.bridge import viewer_of
+from recommender.engine import bundle
 from recommender.engine.errors import CannotTrain
 from recommender.engine.recipes import DEFAULT
 from recommender.engine.report import Report
 from recommender.models import TrainingRun
-from recommender.runs import bundles, publishing, scheduling, training
+from recommender.runs import files, publishing, scheduling, training
 from recommender.runs.foreground import train_now
 from tests.servers import manage
 
@@ -31,7 +34,7 @@ def retrain(trained, monkeypatch):
     model = live.live_model().model
 
     def run(score=trained.score, error=None):
-        def train(recipe, data, *, progress):
+        def train(recipe, data, *, progress, fit):
             if error:
                 raise error
             return model, Report(score, {}, viewers=1, films=1, ratings=1)
@@ -125,7 +128,7 @@ def test_pruning_keeps_the_live_model_and_the_newest(trained, retrain, settings)
     settings.KEPT_MODELS = 1
     default_storage.save(f"models/{trained.pk}-left-by-a-crash.zip", ContentFile(b"PK"))
     older, newest = retrain(0), retrain(0)
-    assert set(bundles.stored_names()) == {trained.bundle.name, newest.bundle.name}
+    assert set(files.runs_of(files.MODELS)) == {trained.bundle.name, newest.bundle.name}
     assert not publishing.make_live(older)
     assert TrainingRun.live() == trained
 
@@ -154,7 +157,35 @@ def use_an_unknown_format(path):
         archive.writestr("something-else.json", "{}")
 
 
-@pytest.mark.parametrize("spoil", [truncate, flip_a_bit, use_an_unknown_format, Path.unlink])
+def rewrite_manifest(path, change):
+    with ZipFile(path) as archive:
+        contents = {name: archive.read(name) for name in archive.namelist()}
+    manifest = json.loads(contents[bundle.MANIFEST])
+    contents[bundle.MANIFEST] = json.dumps(manifest | change(manifest))
+    with ZipFile(path, "w") as archive:
+        for name, content in contents.items():
+            archive.writestr(name, content)
+
+
+def use_a_later_format(path):
+    rewrite_manifest(path, lambda manifest: {"format": manifest["format"] + 1})
+
+
+def lack_a_signals_arrays(path):
+    rewrite_manifest(path, lambda m: {"arrays": [a for a in m["arrays"] if ".ease." not in a]})
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        truncate,
+        flip_a_bit,
+        use_an_unknown_format,
+        use_a_later_format,
+        lack_a_signals_arrays,
+        Path.unlink,
+    ],
+)
 def test_an_unreadable_model_gives_way_to_the_last_good_one_and_is_retrained(
     trained, retrain, restart, spoil
 ):
@@ -188,6 +219,22 @@ def test_the_nightly_run_happens_only_when_ratings_have_changed(retrain, member)
     retrain()
     assert scheduling.retrain_if_changed() is None
     opinion.delete()
+    assert scheduling.retrain_if_changed()
+
+
+def test_a_deleted_member_is_forgotten_by_the_next_model_with_no_way_back(trained, retrain):
+    old = retrain()
+    member_deleted()
+    assert scheduling.retrain_if_changed()
+    worse = retrain(0)
+    assert worse.is_live
+    assert not publishing.make_live(old)
+    assert set(files.runs_of(files.MODELS).values()) == {worse.pk}
+
+
+def test_a_run_that_had_already_read_a_deleted_member_does_not_count(retrain, monkeypatch):
+    monkeypatch.setattr(training.findings, "record", lambda *arguments: member_deleted())
+    assert retrain().knows_deleted_member
     assert scheduling.retrain_if_changed()
 
 

@@ -1,6 +1,8 @@
+from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from kombu.exceptions import OperationalError as BrokerError
@@ -8,13 +10,18 @@ from kombu.exceptions import OperationalError as BrokerError
 from catalog.starter import load_starter_if_empty
 from jobs.queueing import nudge_all
 from recommender.runs.scheduling import train_if_untrained
-from recsite import broker
+from recsite import broker, database
 
 
 class Command(BaseCommand):
     help = "Readies the site: tables, static files, first films, first training. Safe to repeat."
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--no-static", dest="static", action="store_false", help="for a host with no web server"
+        )
+
+    def handle(self, *args: Any, static: bool, **options: Any) -> None:
         try:
             connection.ensure_connection()
         except OperationalError as error:
@@ -25,9 +32,16 @@ class Command(BaseCommand):
         except BrokerError as error:
             fix = f"delete {settings.BROKER_FILE}" if settings.BROKER_FILE else "check REDIS_URL"
             raise CommandError(f"The broker does not answer; {fix}. {error}") from error
+        try:
+            if settings.FILES_ON_S3:
+                default_storage.listdir("")
+        except Exception as error:  # boto3 is optional, so its errors cannot be named here.
+            raise CommandError(f"The bucket cannot be read; check S3_URL. {error}") from error
 
-        call_command("migrate", interactive=False, verbosity=0)
-        call_command("collectstatic", interactive=False, verbosity=0)
-        load_starter_if_empty()
+        with database.one_host_at_a_time():
+            call_command("migrate", interactive=False, verbosity=0)
+            load_starter_if_empty()
+        if static:
+            call_command("collectstatic", interactive=False, verbosity=0)
         nudge_all()
         train_if_untrained()

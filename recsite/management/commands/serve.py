@@ -1,6 +1,9 @@
 import errno
 import os
 import socket
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -15,22 +18,34 @@ class Command(BaseCommand):
     help = "Runs the whole site: web server, workers and scheduler. Ctrl-C stops it."
     requires_system_checks = []
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        with listen(settings.BIND, settings.PORT) as listener:
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--only",
+            nargs="+",
+            choices=processes.ROLES,
+            default=processes.ROLES,
+            metavar="ROLE",
+            help=f"run only some of these on this host: {', '.join(processes.ROLES)}",
+        )
+
+    def handle(self, *args: Any, only: Sequence[str], **options: Any) -> None:
+        with listen(settings.BIND, settings.PORT) if "web" in only else nullcontext() as listener:
             try:
-                call_command("prepare")
+                call_command("prepare", static=bool(listener))
             except KeyboardInterrupt:
                 raise SystemExit("\nStopped.") from None
-            self.say(f"\nMatinee is at {settings.SITE_URL}/  (Ctrl-C stops it)")
+            where = f"at {settings.SITE_URL}/" if listener else f"running: {', '.join(only)}"
+            self.say(f"\nMatinee is {where}  (Ctrl-C stops it)")
             self.say(f"Its data is in {settings.MATINEE_HOME}")
             if os.geteuid() == 0:
                 self.say(
                     "It is running as root, which it does not need. An ordinary user is safer."
                 )
-            if link := first_admin.link():
+            if listener and (link := first_admin.link()):
                 self.say(f"\nCreate the first admin with this one-time link:\n{link}\n")
             connections.close_all()
-            supervise(processes.children(listener), on_stopping=lambda: self.say("\nStopping."))
+            children = processes.children(only, listener)
+            supervise(children, on_stopping=lambda: self.say("\nStopping."))
 
     def say(self, message: str) -> None:
         self.stdout.write(message + "\n")
@@ -49,6 +64,7 @@ def listen(address: str, port: int) -> socket.socket:
         else:
             raise CommandError(f"Cannot listen on {address}; check MATINEE_BIND. {error}") from None
         other = port + 1 if 1024 <= port < 65535 else 8000
+        start = "matinee serve" if settings.COMMAND == "matinee" else "make run"
         raise CommandError(
-            f"Port {port} {problem}, or choose another port: PORT={other} make run"
+            f"Port {port} {problem}, or choose another port: PORT={other} {start}"
         ) from None

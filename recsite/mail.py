@@ -1,0 +1,32 @@
+"""Sends mail from a worker, so that no page waits for the mail server or betrays its answer."""
+
+from collections.abc import Sequence
+
+from django.core.mail import EmailMessage, EmailMultiAlternatives
+from django.core.mail.backends import smtp
+from django.core.mail.backends.base import BaseEmailBackend
+
+from jobs.attempt import Attempt, JobFailedError
+from jobs.queueing import enqueue
+from recsite.models import Letter
+
+PARTS = ("subject", "body", "from_email", "to", "cc", "bcc", "reply_to")
+
+
+class QueueingBackend(BaseEmailBackend):
+    def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
+        for message in email_messages:
+            content = {part: getattr(message, part) for part in PARTS}
+            content["headers"] = message.extra_headers
+            content["alternatives"] = getattr(message, "alternatives", [])
+            enqueue(Letter(content=content))
+        return len(email_messages)
+
+
+def deliver(letter: Letter, attempt: Attempt) -> None:
+    try:
+        smtp.EmailBackend().send_messages([EmailMultiAlternatives(**letter.content)])
+    except OSError as error:
+        Letter.objects.filter(pk=letter.pk).update(content={})
+        raise JobFailedError(f"The mail was not sent; check EMAIL_URL. {error}") from error
+    attempt.finish(content={})

@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+from django.template.defaultfilters import filesizeformat
+from django.utils import timezone
+
+from jobs.commands import DatabaseCommand
+from recsite import backups
+
+
+class Command(DatabaseCommand):
+    help = "Saves the database, files and secret in one ZIP. The site may be running."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("path", type=Path, help="a new file, or a folder to put one in")
+
+    def handle(self, *args: Any, path: Path, **options: Any) -> None:
+        backups.require_default_installation()
+        if path.is_dir():
+            path /= f"matinee-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
+        if path.exists():
+            raise CommandError(f"{path} already exists. Name a new file, or a folder.")
+        try:
+            backups.back_up(path)
+        except OSError as error:
+            raise CommandError(f"{path} cannot be written: {error.strerror}.") from error
+        self.stdout.write(f"Saved {path} ({filesizeformat(path.stat().st_size)}).")

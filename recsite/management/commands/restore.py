@@ -1,0 +1,46 @@
+import sqlite3
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError, connection
+from django.utils import timezone
+
+from recsite import backups
+
+
+class Command(BaseCommand):
+    help = "Returns the site to a backup. The site may be running."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("path", type=Path, help="a file made by the backup command")
+        parser.add_argument(
+            "--replace", action="store_true", help="replace the present data, having saved it"
+        )
+
+    def handle(self, *args: Any, path: Path, replace: bool, **options: Any) -> None:
+        backups.require_default_installation()
+        try:
+            with backups.unpacked(path) as folder:
+                if connection.introspection.table_names():
+                    self.set_aside(replace)
+                secret = folder / backups.SECRET
+                new_secret = secret.exists() and secret.read_text().strip() != settings.SECRET_KEY
+                backups.restore(folder)
+        except OSError as error:
+            raise CommandError(f"{path} was not restored: {error}") from error
+        except (DatabaseError, sqlite3.DatabaseError) as error:
+            fix = "Set MATINEE_HOME to a new folder, and restore into that."
+            raise CommandError(f"The present database cannot be used: {error}. {fix}") from error
+        self.stdout.write(f"Restored {path} into {settings.MATINEE_HOME}.")
+        if new_secret:
+            self.stdout.write("If the site is running, restart it to take up the backup's secret.")
+
+    def set_aside(self, replace: bool) -> None:
+        if not replace:
+            raise CommandError(f"{settings.MATINEE_HOME} already holds a site. Add --replace.")
+        name = f"before-restore-{timezone.localtime():%Y-%m-%d-%H%M%S-%f}.zip"
+        backups.back_up(settings.MATINEE_HOME / name)
+        self.stdout.write(f"The present data is saved in {settings.MATINEE_HOME / name}.")
