@@ -1,6 +1,10 @@
+from typing import Any
+
 from allauth.account.adapter import get_adapter
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
+from allauth.socialaccount import admin as _registers_its_models  # noqa: F401
+from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
 from django.db.models import QuerySet
@@ -10,6 +14,9 @@ from django.template.response import TemplateResponse
 from accounts.models import Member
 
 POWERS = ["is_staff", "is_superuser", "groups", "user_permissions"]
+
+# The provider comes from the environment, and whoever could link an identity could be anyone.
+admin.site.unregister([SocialAccount, SocialApp, SocialToken])
 
 
 @admin.register(Member)
@@ -26,6 +33,12 @@ class MemberAdmin(UserAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Member | None = None) -> bool:
         return _may_manage(request, obj) and super().has_delete_permission(request, obj)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list every opinion, and demand the right to delete the explanation log."""
+        named = [f"{member}, with their opinions, logs, imports and tokens" for member in objs]
+        forbidden = {"admins" for member in objs if not _may_manage(request, member)}
+        return named, {"members": len(named)}, forbidden, []
 
     @admin.action(description="Issue a password reset link", permissions=["change"])
     def issue_reset_link(

@@ -1,9 +1,29 @@
 from django.urls import include, path
 
-from accounts import views
+from accounts.views import entrance, imports, keys, leaving, overview
 
 urlpatterns = [
-    path("account/", views.account, name="account"),
+    path("account/", overview.account, name="account"),
+    path("account/import/", imports.upload, name="import_history"),
+    path("account/import/<int:pk>/", imports.result, name="import_result"),
+    path("account/import/<int:pk>/undo/", imports.undo, name="undo_import"),
+    path("account/import/<int:pk>/choose/<int:row_pk>/", imports.choose, name="choose_match"),
+    path("account/export/", leaving.exports, name="export_history"),
+    path("account/export/<slug:layout>.csv", leaving.download, name="download_history"),
+    path("account/delete/", leaving.delete, name="delete_account"),
+    path("account/tokens/", keys.tokens, name="tokens"),
+    path("account/tokens/<int:pk>/revoke/", keys.revoke_token, name="revoke_token"),
+    path("account/invitations/", keys.invitations, name="invitations"),
+    path("account/invitations/<int:pk>/revoke/", keys.revoke_invitation, name="revoke_invitation"),
+    path("account/invited/<slug:secret>/", entrance.invited, name="invited"),
+    # allauth finds these two by name.
+    path("account/oidc/<slug:provider_id>/", entrance.oidc_login, name="openid_connect_login"),
+    path(
+        "account/oidc/<slug:provider_id>/callback/",
+        entrance.oidc_callback,
+        name="openid_connect_callback",
+    ),
+    path("account/linked/", include("allauth.socialaccount.urls")),
     path("account/", include("allauth.account.urls")),
-    path("theme/", views.theme, name="theme"),
+    path("theme/", overview.theme, name="theme"),
 ]

@@ -1,5 +1,8 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
 
 from catalog.models import Film
 
@@ -33,7 +36,8 @@ class Opinion(models.Model):
     dismissed = models.BooleanField("not interested", default=False)
     muted = models.BooleanField("not used for picks", default=False)
     rated_at = models.DateTimeField(null=True, blank=True)
-    updated_at = models.DateTimeField(auto_now=True)
+    # Not auto_now, so that an import's bulk writes keep the dates in its file.
+    updated_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         constraints = [
@@ -42,3 +46,7 @@ class Opinion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.member} on {self.film}"
+
+    def save(self, **kwargs: Any) -> None:
+        self.updated_at = timezone.now()
+        super().save(**kwargs)

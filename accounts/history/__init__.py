@@ -1,0 +1,1 @@
+"""Bringing a viewing history from another service, and taking it away again."""

@@ -1,0 +1,1 @@
+"""One module for each service whose exports can be read."""

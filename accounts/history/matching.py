@@ -1,0 +1,98 @@
+"""Finds the films that a file names: by their ids if possible, and otherwise by title and year."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from accounts.history.entries import Name
+from catalog.matching import TitleIndex
+from catalog.models import Duplicate, Film
+from catalog.text import squash
+from catalog.titles import parse_title
+
+BY_ID = -1  # surer than any catalog.matching.Fit
+
+
+class Found(NamedTuple):
+    ids: list[int]
+    doubt: int = BY_ID
+    contested: bool = False
+
+    @property
+    def film_id(self) -> int | None:
+        """The film, unless there is none or the member has to choose."""
+        return self.ids[0] if len(self.ids) == 1 and not self.contested else None
+
+
+class Matcher:
+    def __init__(self) -> None:
+        columns = ("title", "year", "imdb_id", "tmdb_id", "community_id")
+        films = Film.objects.order_by("pk").values_list("pk", *columns)
+        merged = Duplicate.objects.values_list("film_id", *columns)
+        self._names = {pk: Name(*values) for pk, *values in films}
+        self._with_id: dict[tuple[str, int], list[int]] = defaultdict(list)
+        for pk, name in [*self._names.items(), *((pk, Name(*rest)) for pk, *rest in merged)]:
+            for key in _ids(name):
+                if pk in self._names and pk not in self._with_id[key]:
+                    self._with_id[key].append(pk)
+
+    def find(self, name: Name, declined: Collection[int] = ()) -> Found:
+        return self.by_id(name) or self._by_title(name, declined)
+
+    def by_id(self, name: Name) -> Found | None:
+        for kind, number in _ids(name):
+            films = self._with_id.get((kind, number), [])
+            if ids := [pk for pk in films if _is_believable(kind, name, self._names[pk])]:
+                return Found(ids)
+        return None
+
+    @cached_property
+    def _titles(self) -> TitleIndex:
+        return TitleIndex.of_catalogue()
+
+    def _by_title(self, name: Name, declined: Collection[int]) -> Found:
+        matches = (match for way in _ways(name) for match in self._titles.matches(*way))
+        for match in sorted(matches, key=lambda match: match.fit):
+            known = (pk for pk in match.ids if pk in self._names and pk not in declined)
+            if ids := [pk for pk in known if not _ids_differ(name, self._names[pk])]:
+                return Found(ids, match.fit)
+        return Found([])
+
+
+def settle_rivals(found: Mapping[Name, Found]) -> dict[Name, Found]:
+    """A file's different titles are different films, so only the surest may have a film unasked."""
+    least_doubt: dict[int | None, int] = {}
+    for each in found.values():
+        least_doubt[each.film_id] = min(each.doubt, least_doubt.get(each.film_id, each.doubt))
+    return {
+        name: each._replace(contested=each.doubt > max(least_doubt[each.film_id], 0))
+        for name, each in found.items()
+    }
+
+
+def _ids(name: Name) -> list[tuple[str, int]]:
+    ids = {"community": name.community_id, "imdb": name.imdb_id, "tmdb": name.tmdb_id}
+    return [(kind, number) for kind, number in ids.items() if number]
+
+
+def _is_believable(kind: str, name: Name, film: Name) -> bool:
+    """Community sets reuse each other's numbers, and their TMDB ids can be stale."""
+    if kind == "imdb" or (kind == "tmdb" and not (name.imdb_id and film.imdb_id)):
+        return True
+    return (squash(name.title), name.year) == (squash(film.title), film.year)
+
+
+def _ids_differ(name: Name, film: Name) -> bool:
+    if name.imdb_id and film.imdb_id:
+        return name.imdb_id != film.imdb_id
+    return bool(name.tmdb_id and film.tmdb_id and name.tmdb_id != film.tmdb_id)
+
+
+def _ways(name: Name) -> Iterator[tuple[list[str], int | None]]:
+    """Each title as it was written, and as people would say it if that is different."""
+    for written in filter(None, dict.fromkeys([name.title, name.other_title])):
+        yield [written], name.year
+        title, others, year = parse_title(written)
+        if title and title != written:
+            yield [title, *others], name.year or year

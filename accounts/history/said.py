@@ -1,0 +1,96 @@
+"""An opinion with its dates, as a value, and how two of them on one film become one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from datetime import UTC, datetime
+from functools import reduce
+from typing import Any
+
+from accounts.stance import Stance
+
+DATES = ("rated_at", "updated_at")
+LONG_AGO = datetime.min.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class Said:
+    """The fields of an Opinion. A date is None where a file gives none."""
+
+    thumb: int = 0
+    stars: float | None = None
+    story: float | None = None
+    action: float | None = None
+    direction: float | None = None
+    visuals: float | None = None
+    seen: bool = False
+    watchlist: bool = False
+    dismissed: bool = False
+    muted: bool = False
+    rated_at: datetime | None = None
+    updated_at: datetime | None = None
+
+    @classmethod
+    def watched(cls, when: datetime | None, stars: float | None = None) -> "Said":
+        return cls(stars=stars, seen=True, rated_at=when if stars else None, updated_at=when)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Said":
+        dates = {name: datetime.fromisoformat(stored[name]) for name in DATES if name in stored}
+        return cls(**stored | dates)
+
+    def as_json(self) -> dict[str, Any]:
+        given = {name: value for name, value in vars(self).items() if value}
+        return given | {name: given[name].isoformat() for name in DATES if name in given}
+
+    @property
+    def rated(self) -> bool:
+        return bool(self.thumb or self.stars)
+
+    @property
+    def undated(self) -> "Said":
+        return replace(self, rated_at=None, updated_at=None)
+
+
+FIELDS = [field.name for field in fields(Said)]
+
+
+def merge(held: Said, arriving: Said) -> Said:
+    """The newer word stands, and the older fills its gaps. In any doubt, what is held is newer."""
+    held_at = held.updated_at or LONG_AGO
+    is_newer = (arriving.updated_at or LONG_AGO) > held_at
+    is_rated_later = (arriving.rated_at or LONG_AGO) > (held.rated_at or held_at)
+    merged = _over(arriving, held) if is_newer else _over(held, arriving)
+    verdict = _verdict(arriving, held) if is_rated_later else _verdict(held, arriving)
+    return replace(merged, **verdict)
+
+
+def combine(mentions: Iterable[Said]) -> Said:
+    """One file's mentions of one film. Its stars and its watchlist are current, whatever else."""
+    ranked = sorted(
+        mentions, key=lambda said: (said.watchlist, bool(said.stars), said.updated_at or LONG_AGO)
+    )
+    return reduce(lambda lesser, greater: _over(greater, lesser), ranked)
+
+
+def agree(thumb: int, stars: float | None) -> bool:
+    return not stars or Stance(thumb=thumb).with_stars(stars).thumb == thumb
+
+
+def _over(later: Said, earlier: Said) -> Said:
+    kept = {name: getattr(later, name) or getattr(earlier, name) for name in FIELDS}
+    if later.rated or later.seen or later.dismissed or later.watchlist:
+        kept |= {"watchlist": later.watchlist, "dismissed": later.dismissed}
+    if later.updated_at and earlier.updated_at:
+        kept["updated_at"] = max(later.updated_at, earlier.updated_at)
+    return Said(**kept | _verdict(later, earlier))
+
+
+def _verdict(later: Said, earlier: Said) -> dict[str, Any]:
+    thumb, stars = later.thumb or earlier.thumb, later.stars or earlier.stars
+    if not agree(thumb, stars):
+        thumb, stars = later.thumb, later.stars
+    return {
+        "thumb": thumb,
+        "stars": stars,
+        "rated_at": (later if later.rated else earlier).rated_at,
+    }

@@ -1,0 +1,13 @@
+from accounts.models.imports import HistoryImport, ImportedFilm, Rematch
+from accounts.models.keys import ApiToken, Invitation
+from accounts.models.members import Member, Opinion
+
+__all__ = [
+    "ApiToken",
+    "HistoryImport",
+    "ImportedFilm",
+    "Invitation",
+    "Member",
+    "Opinion",
+    "Rematch",
+]

@@ -1,0 +1,70 @@
+"""Taking one's history away, and deleting the account."""
+
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.deletion import is_last_admin
+from accounts.history.exporting import FORMATS, export
+from accounts.http import MemberRequest, members_only
+
+
+class DeletionForm(forms.Form):
+    """Asks for the password or, of a member who signs in elsewhere and has none, their name."""
+
+    def __init__(self, request: MemberRequest, *args: Any) -> None:
+        super().__init__(*args)
+        self.request = request
+        self.fields["proof"] = (
+            forms.CharField(label="Your password", strip=False, widget=forms.PasswordInput)
+            if request.user.has_usable_password()
+            else forms.CharField(label="Type your username")
+        )
+
+    def clean_proof(self) -> None:
+        member, proof = self.request.user, self.cleaned_data["proof"]
+        if not member.has_usable_password():
+            if proof != member.username:
+                raise forms.ValidationError("That is not your username.")
+        # Through the adapter, so that guesses are throttled as they are at login.
+        elif not get_adapter().reauthenticate(member, proof):
+            raise forms.ValidationError("That is not your password.")
+
+
+@require_safe
+@members_only
+def exports(request: MemberRequest) -> HttpResponse:
+    return render(request, "account/export.html", {"films": request.user.opinions.count()})
+
+
+@require_safe
+@members_only
+def download(request: MemberRequest, layout: str) -> HttpResponse:
+    if not (form := FORMATS.get(layout)):
+        raise Http404
+    content = export(request.user, form).encode(form.encoding)
+    disposition = content_disposition_header(True, f"{layout}-{timezone.localdate()}.csv")
+    headers = {"Content-Disposition": disposition}
+    return HttpResponse(content, "text/csv; charset=utf-8", headers=headers)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@members_only
+def delete(request: MemberRequest) -> HttpResponse:
+    member = request.user
+    form = DeletionForm(request, request.POST if request.method == "POST" else None)
+    last_admin = is_last_admin(member)
+    if not last_admin and form.is_valid():
+        member.delete()
+        logout(request)
+        messages.success(request, "Your account is deleted.")
+        return redirect("home")
+    return render(request, "account/delete.html", {"form": form, "last_admin": last_admin})

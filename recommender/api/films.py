@@ -1,0 +1,96 @@
+"""Picks, search and similar films."""
+
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import Annotated
+
+from django.http import QueryDict
+from django.utils.http import urlencode
+from ninja import Field, Path, Query, Router
+from ninja.errors import HttpError, ValidationError
+
+from accounts.history.entries import imdb_code
+from catalog import models
+from recommender.api.auth import ApiRequest
+from recommender.api.schemas import LARGEST_ID, Count, Film, Films
+from recommender.cards import Programme
+from recommender.pages.filters import DIAL_STEPS, Filters
+from recommender.pages.search import LONGEST_QUERY, results
+
+router = Router(tags=["Films"])
+
+FilmId = Annotated[int, Path(ge=1, le=LARGEST_ID, description="The film's id on this site.")]
+
+
+class Steering(Count):
+    """The browse page's filters."""
+
+    genre: list[str] = Field([], description="Only films with one of these genres.")
+    without: list[str] = Field([], description="No film with any of these genres.")
+    since: int | None = Field(None, description="The earliest year.")
+    until: int | None = Field(None, description="The latest year.")
+    runtime: int | None = Field(None, description="At most 90, 105, 120 or 150 minutes.")
+    stars: float | None = Field(None, description="At least 3, 3.5, 4 or 4.5 predicted stars.")
+    dial: int = Field(0, ge=-DIAL_STEPS, le=DIAL_STEPS, description="From popular to hidden gems.")
+    like: list[int] = Field([], description="Ids of films that the picks should be like.")
+    watchlist: bool = Field(False, description="Only films on your watchlist.")
+
+
+class Search(Count):
+    q: str = Field(min_length=1, max_length=LONGEST_QUERY, description="A title, name or subject.")
+
+
+@router.get("/picks", response=Films)
+def picks(request: ApiRequest, steering: Query[Steering]) -> Films:
+    """Your best picks, each with its reason. With no filters, they are the home page's."""
+    programme = Programme(request.auth)
+    exclude = [] if steering.watchlist else programme.watchlist
+    best = _filters(programme, steering).best(steering.count, exclude)
+    return Films(films=described(programme, "API picks", best))
+
+
+@router.get("/search", response=Films)
+def search(request: ApiRequest, search: Query[Search]) -> Films:
+    """Films by title, people or subject. Typos are forgiven."""
+    programme = Programme(request.auth)
+    found = results(programme, search.q, search.count)
+    return Films(films=described(programme, "API search", found))
+
+
+@router.get("/films/{film_id}", response=Film)
+def film(request: ApiRequest, film_id: FilmId) -> Film:
+    """One film, with your opinion of it or the stars that you are predicted to give."""
+    return described(Programme(request.auth), "API film", [existing(film_id)])[0]
+
+
+@router.get("/films/{film_id}/similar", response=Films)
+def similar(request: ApiRequest, film_id: FilmId, asked: Query[Count]) -> Films:
+    """Films like this one that are new to you."""
+    programme = Programme(request.auth)
+    alike = programme.similar([existing(film_id)], asked.count)
+    return Films(films=described(programme, "API similar films", alike))
+
+
+def existing(film_id: int) -> int:
+    if not models.Film.objects.filter(pk=film_id).exists():
+        raise HttpError(HTTPStatus.NOT_FOUND, f"There is no film {film_id}.")
+    return film_id
+
+
+def described(programme: Programme, place: str, film_ids: Sequence[int]) -> list[Film]:
+    cards = {card.id: card for card in programme.cards(place, film_ids)}
+    rows = models.Film.objects.filter(pk__in=cards).values_list("pk", "imdb_id", "tmdb_id")
+    films = {pk: Film.of(cards[pk], imdb_code(imdb), tmdb) for pk, imdb, tmdb in rows}
+    return [films[film_id] for film_id in cards if film_id in films]
+
+
+def _filters(programme: Programme, steering: Steering) -> Filters:
+    asked = steering.model_dump(exclude_defaults=True, exclude={"count"})
+    spelt = {name: f"{v:g}" if isinstance(v, float) else v for name, v in asked.items()}
+    filters = Filters(QueryDict(urlencode(spelt, doseq=True)), programme)
+    problems = {name: " ".join(map(str, errors)) for name, errors in filters.errors.items()}
+    for name in asked.keys() - filters.fields.keys():
+        problems[name] = "This catalogue lacks the data for that filter."
+    if problems:
+        raise ValidationError([{"loc": ["query", n], "msg": msg} for n, msg in problems.items()])
+    return filters

@@ -1,0 +1,113 @@
+"""Reading and changing opinions and the watchlist."""
+
+from functools import partial
+from typing import Any
+
+from ninja import Query, Router
+from ninja.errors import ValidationError
+
+from accounts import opinions
+from accounts.models import Member
+from accounts.stance import CRITERIA, Stance, Tap
+from recommender.api.auth import ApiRequest
+from recommender.api.films import FilmId, described, existing
+from recommender.api.schemas import DatedOpinion, Opinion, Opinions, Slice, Watchlist
+from recommender.cards import Programme
+from recommender.explanation_log import record_outcome
+
+router = Router()
+
+# The taps that switch each flag off and on. The watchlist comes late, since ratings clear it.
+FLAGS = {
+    "seen": (Tap.UNSEEN, Tap.SEEN),
+    "dismissed": (Tap.UNDISMISS, Tap.DISMISS),
+    "watchlist": (Tap.UNWATCHLIST, Tap.WATCHLIST),
+    "muted": (Tap.UNMUTE, Tap.MUTE),
+}
+THUMBS = {1: [Tap.LIKE], -1: [Tap.DISLIKE], 0: [Tap.UNLIKE, Tap.UNDISLIKE]}
+
+
+@router.get("/opinions", response=Opinions, tags=["Opinions"])
+def list_opinions(request: ApiRequest, part: Query[Slice]) -> Opinions:
+    """Everything that you have said about films."""
+    own = request.auth.opinions.order_by("-updated_at", "-pk")
+    columns = ("film_id", "film__title", "film__year", "rated_at", "updated_at")
+    listed = [
+        DatedOpinion(
+            film_id=film_id,
+            title=title,
+            year=year,
+            opinion=Opinion.of(Stance(*stance)),
+            rated_at=rated_at,
+            updated_at=updated_at,
+        )
+        for film_id, title, year, rated_at, updated_at, *stance in own.values_list(
+            *columns, *opinions.STANCE_FIELDS
+        )[part.span]
+    ]
+    return Opinions(total=own.count(), opinions=listed)
+
+
+@router.patch("/opinions/{film_id}", response=Opinion, tags=["Opinions"])
+def change_opinion(request: ApiRequest, film_id: FilmId, wanted: Opinion) -> Opinion:
+    """Change the fields that you send. As on the site, a rating takes a film off the watchlist."""
+    return _change(request.auth, film_id, wanted.model_dump(exclude_unset=True), "opinion")
+
+
+@router.delete("/opinions/{film_id}", response=Opinion, tags=["Opinions"])
+def clear_opinion(request: ApiRequest, film_id: FilmId) -> Opinion:
+    """Take back everything that you have said about a film."""
+    return _change(request.auth, film_id, Opinion.of(Stance()).model_dump(), "undo")
+
+
+@router.get("/watchlist", response=Watchlist, tags=["Watchlist"])
+def watchlist(request: ApiRequest, part: Query[Slice]) -> Watchlist:
+    """The films that you mean to watch."""
+    programme = Programme(request.auth)
+    films = described(programme, "API watchlist", programme.watchlist[part.span])
+    return Watchlist(total=len(programme.watchlist), films=films)
+
+
+@router.put("/watchlist/{film_id}", response=Opinion, tags=["Watchlist"])
+def add_to_watchlist(request: ApiRequest, film_id: FilmId) -> Opinion:
+    """Put a film on your watchlist."""
+    return _change(request.auth, film_id, {"watchlist": True}, "watchlist")
+
+
+@router.delete("/watchlist/{film_id}", response=Opinion, tags=["Watchlist"])
+def take_off_watchlist(request: ApiRequest, film_id: FilmId) -> Opinion:
+    """Take a film off your watchlist."""
+    return _change(request.auth, film_id, {"watchlist": False}, "undo watchlist")
+
+
+def _change(member: Member, film_id: int, wanted: dict[str, Any], outcome: str) -> Opinion:
+    how = partial(_tapped, wanted=wanted)
+    change = opinions.change(member=member, film_id=existing(film_id), how=how)
+    if change.after != change.before:
+        record_outcome(member, film_id, _as_logged(wanted) or outcome)
+    return Opinion.of(change.after)
+
+
+def _as_logged(wanted: dict[str, Any]) -> str:
+    """A verdict in the words that the pages log it in."""
+    if stars := wanted.get("stars"):
+        return f"{stars:g} stars"
+    return THUMBS[thumb][0].value if (thumb := wanted.get("thumb")) else ""
+
+
+def _tapped(stance: Stance, wanted: dict[str, Any]) -> Stance:
+    """Reaches the wanted state by the taps of the pages, so that their rules hold here too."""
+    if "stars" in wanted:
+        stars = wanted["stars"]
+        stance = stance.with_stars(stars) if stars else stance.after(Tap.UNRATE)
+    for tap in THUMBS[wanted["thumb"]] if "thumb" in wanted else []:
+        stance = stance.after(tap)
+    for criterion in wanted.keys() & CRITERIA:
+        stance = stance.with_score(criterion, wanted[criterion])
+    for flag, taps in FLAGS.items():
+        if flag in wanted:
+            stance = stance.after(taps[wanted[flag]])
+    if lost := [name for name, value in wanted.items() if getattr(stance, name) != value]:
+        problem = "It contradicts another of the fields."
+        raise ValidationError([{"loc": ["body", name], "msg": problem} for name in lost])
+    return stance

@@ -1,0 +1,32 @@
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError
+
+from recommender.api import films, opinions
+from recommender.api.auth import PersonalToken
+from recommender.api.reference import Reference
+
+api = NinjaAPI(
+    title="Matinee",
+    version="1",
+    description="A member's picks, search, similar films, opinions and watchlist.",
+    urls_namespace="api",
+    auth=PersonalToken(),
+    docs=Reference(),
+)
+api.add_router("", films.router)
+api.add_router("", opinions.router)
+
+
+@api.exception_handler(AuthenticationError)
+def refuse(request: HttpRequest, error: Exception) -> HttpResponse:
+    detail = "Send a token from your account page, as the header Authorization: Bearer TOKEN."
+    response = api.create_response(request, {"detail": detail}, status=HTTPStatus.UNAUTHORIZED)
+    response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+urlpatterns = [path("api/v1/", api.urls)]

@@ -1,0 +1,56 @@
+import pytest
+
+from accounts.models import Opinion
+from accounts.opinions import stance_of
+from accounts.stance import Stance
+from catalog.models import Film
+
+
+@pytest.fixture
+def film(catalogue):
+    return Film.objects.first().pk
+
+
+def test_a_change_touches_only_its_fields_and_follows_the_pages_rules(api, member, film):
+    api.send("patch", f"opinions/{film}", thumb=1, story=3, watchlist=True)
+    assert stance_of(member, film) == Stance(thumb=1, story=3, watchlist=True)
+    assert api.send("patch", f"opinions/{film}", stars=1.5).json()["thumb"] == 0
+    assert stance_of(member, film) == Stance(stars=1.5, story=3)
+    api.send("delete", f"opinions/{film}")
+    assert not member.opinions.exists()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"stars": 4.2},
+        {"stars": 0},
+        {"thumb": 2},
+        {"strs": 4},
+        {"seen": None},
+        {"thumb": 1, "stars": 1},
+    ],
+)
+def test_a_bad_change_is_refused_whole(api, member, film, body):
+    assert api.send("patch", f"opinions/{film}", muted=True, **body).status_code == 422
+    assert not member.opinions.exists()
+
+
+def test_opinions_are_listed_latest_first_in_parts_and_only_ones_own(api, other_member):
+    first, second, third = Film.objects.values_list("pk", flat=True)[:3]
+    Opinion.objects.create(member=other_member, film_id=third, thumb=1)
+    api.send("patch", f"opinions/{first}", stars=4)
+    api.send("patch", f"opinions/{second}", seen=True)
+    listed = api.get("opinions", limit=1, offset=1).json()
+    assert listed["total"] == 2
+    assert [(each["film_id"], each["opinion"]["stars"]) for each in listed["opinions"]] == [
+        (first, 4)
+    ]
+
+
+def test_the_watchlist_can_be_added_to_twice_read_and_emptied(api, film):
+    api.send("put", f"watchlist/{film}"), api.send("put", f"watchlist/{film}")
+    assert [each["id"] for each in api.films("watchlist")] == [film]
+    api.send("delete", f"watchlist/{film}")
+    assert api.get("watchlist").json() == {"total": 0, "films": []}
+    assert api.send("put", "watchlist/987654321").status_code == 404
