@@ -34,7 +34,9 @@ class ReceptionAdmin(PageAdmin):
             return {"form": form}
         tallies = reception.tallies(form.cleaned_data["days"])
         recipes = dict(
-            TrainingRun.objects.filter(pk__in=tallies.by_run).values_list("pk", "recipe")
+            TrainingRun.objects.filter(pk__in=[pk for pk in tallies.by_run if pk]).values_list(
+                "pk", "recipe"
+            )
         )
         kinds = sorted(tallies.by_kind.items(), key=lambda pair: -pair[1].shown)
         runs = sorted(tallies.by_run.items(), key=lambda pair: -(pair[0] or 0))

@@ -46,11 +46,11 @@ def tune(
     progress("Testing", 0.5)
     test_after = search.score(with_settings(recipe, best.settings), blend, test)
     progress("Testing", 1)
-    inherited = next((tuning.settings for tuning in applied if tuning.blend == blend), {})
+    earlier = {tuning.blend: tuning.settings for tuning in applied}
     return Tuning(
         recipe=recipe.name,
         blend=blend,
-        settings=inherited | best.settings,
+        settings=earlier.get(blend, {}) | best.settings,
         source=f"{source.name} ({len(source.data):,} ratings, {how} split)",
         trials=trials,
         validation_before=best.before,

@@ -50,3 +50,9 @@ class Tuning(models.Model):
 
     def __str__(self) -> str:
         return f"Tuning {self.pk}"
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether the test figure moved the same way as that of validation."""
+        gain = self.validation_after - self.validation_before
+        return gain * (self.test_after - self.test_before) > 0

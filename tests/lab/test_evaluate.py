@@ -145,7 +145,7 @@ def test_an_impossible_request_is_refused_with_its_cause(yahoo_folder, argument,
 
 def test_a_setting_that_breaks_a_signal_is_named_as_the_cause(world_folder):
     with pytest.raises(CommandError, match="fails with those settings"):
-        report(world_folder, "--recipe=default", "--set=factors.sweeps=0")
+        report(world_folder, "--recipe=mfgb", "--fold=1", "--set=genre_clusters.clusters=0")
 
 
 def test_a_folder_without_a_data_set_is_refused(tmp_path):

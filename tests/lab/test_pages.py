@@ -125,7 +125,7 @@ def test_the_preview_shows_what_the_member_then_sees_and_logs_nothing(
     client.force_login(member)
     client.get("/")
     explanation_log.flush()
-    cards = [card for row in preview.context["rows"] for card in row.cards]
+    cards = [card for row in preview.context_data["rows"] for card in row.cards]
     shown = set(Explanation.objects.values_list("film_id", "wording"))
     assert {(card.id, card.reason) for card in cards} == shown
     page = admin_client.get(PREVIEW, {"member": "member", "film": cards[3].id}).text

@@ -35,7 +35,7 @@ def trained_ridge():
 
 
 def test_the_next_training_uses_what_tuning_found_until_that_is_undone(catalogue, admin_client):
-    assert "next trained" in tune()
+    assert tune().endswith("next trained. Undo that in admin.\n")
     tuning = Tuning.objects.get(in_use=True)
     assert tuning.validation_after < tuning.validation_before
     assert tuning.test_after < tuning.test_before
@@ -75,6 +75,13 @@ def test_a_search_that_finds_nothing_better_stores_nothing(catalogue, monkeypatc
     monkeypatch.setattr(search, "REACH", 1)
     assert "Nothing was changed" in tune("--trials=2")
     assert not Tuning.objects.exists()
+
+
+def test_a_gain_that_test_ratings_do_not_confirm_is_pointed_out(catalogue, monkeypatch):
+    validation, test = [1.0, 0.9], [1.0, 1.1]
+    scores = iter(validation + test)
+    monkeypatch.setattr(search, "score", lambda *_: next(scores))
+    assert "may be chance" in tune("--trials=2")
 
 
 def test_a_result_can_be_stored_without_being_used(db, world_folder):

@@ -16,7 +16,8 @@ def film_map(films: Sequence[Mapping[str, Any]]) -> str:
     counts = Counter(genre for film in films for genre in film["genres"])
     genres = [genre for genre, _ in counts.most_common(COLOURS)]
     across, up = (Axis.around([film[axis] for film in films], 0.05) for axis in "xy")
-    dots, labels = [], []
+    dots = []
+    labels: list[dict[str, Any]] = []
     taken: list[tuple[float, float, float]] = []
     for film in films:
         x, y = across.share(film["x"]), 1 - up.share(film["y"])

@@ -54,6 +54,8 @@ class Command(ExperimentCommand):
         else:
             tunings.use(tuning)
             outcome = f"will be used when {tuning.recipe} is next trained. Undo that in admin."
+        if not tuning.is_confirmed:
+            outcome += "\nThe test ratings do not confirm the gain, so it may be chance."
         return "\n".join(
             [
                 *(f"{name} = {value:.4g}" for name, value in tuning.settings.items()),
