@@ -10,6 +10,7 @@ from itertools import islice
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.history.spreadsheets import guard
 from recommender.models import Explanation
 
 COLUMNS = {
@@ -30,8 +31,6 @@ COLUMNS = {
     "note": "note",
 }
 CHUNK = 2000
-# Spreadsheets run a cell that starts with one of these as a formula.
-FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def csv_chunks(entries: QuerySet[Explanation]) -> Iterator[str]:
@@ -53,6 +52,6 @@ def cell(value: object) -> object:
             return timezone.localtime(value).isoformat(timespec="seconds")
         case dict():
             return json.dumps(value, ensure_ascii=False)
-        case str() if value.lstrip().startswith(FORMULA_STARTS):
-            return "'" + value
+        case str():
+            return guard(value)
     return value
