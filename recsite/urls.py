@@ -1,5 +1,5 @@
 from allauth.account.decorators import secure_admin_login
-from django.apps import apps
+from allauth.account.models import EmailAddress
 from django.contrib import admin
 from django.urls import include, path
 
@@ -10,8 +10,8 @@ admin.site.site_header = admin.site.site_title = "Matinee admin"
 admin.site.index_title = "Overview"
 # The log and the runs need the width more.
 admin.site.enable_nav_sidebar = False
-# allauth also calls its section "Accounts".
-apps.get_app_config("account").verbose_name = "Mail"
+# Whoever could edit addresses could have an admin's reset link sent to themselves.
+admin.site.unregister(EmailAddress)
 
 urlpatterns = [
     path("first-admin/<str:token>/", first_admin, name="first_admin"),

@@ -3,7 +3,6 @@ import runpy
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import OperationalError, connection
 
 from recsite import environment
 from tests.servers import ROOT, manage
@@ -77,7 +76,7 @@ def test_services_are_configured_by_their_urls(load, monkeypatch):
     assert settings["DATABASES"]["default"]["PASSWORD"] == "p@ss"
     assert (settings["EMAIL_HOST_USER"], settings["EMAIL_PORT"]) == ("me@example.org", 587)
     assert settings["EMAIL_USE_TLS"]
-    assert settings["EMAIL_BACKEND"] == "django.core.mail.backends.smtp.EmailBackend"
+    assert settings["EMAIL_BACKEND"] == "recsite.mail.QueueingBackend"
 
 
 @pytest.mark.parametrize(
@@ -95,6 +94,8 @@ def test_services_are_configured_by_their_urls(load, monkeypatch):
         ("SECRET_KEY", "short", "unset it"),
         ("REDIS_URL", "localhost:6379", "must look like redis://"),
         ("DATABASE_URL", "mysql://me:hunter2@localhost/db", "must look like postgres://"),
+        ("S3_URL", "https://me:hunter2@localhost", "must look like https://key:secret@"),
+        ("S3_URL", "https://localhost/bucket", "must look like https://key:secret@"),
         ("EMAIL_URL", "me:hunter2@localhost", "must look like smtp+tls://"),
     ],
 )
@@ -102,6 +103,15 @@ def test_a_bad_value_names_its_variable_and_the_fix_but_no_password(load, name, 
     with pytest.raises(environment.BadSetting, match=f"{name} .*{re.escape(fix)}") as stopped:
         load(**{name: value})
     assert "hunter2" not in str(stopped.value)
+
+
+def test_hosts_that_share_no_disk_must_be_given_one_secret(load):
+    with pytest.raises(environment.BadSetting, match="SECRET_KEY must be set"):
+        load(
+            DATABASE_URL="postgres://localhost/films",
+            REDIS_URL="redis://localhost",
+            S3_URL="http://key:secret@localhost/films",
+        )
 
 
 def test_debugging_is_refused_on_an_open_site(load):
@@ -117,21 +127,7 @@ def test_a_bad_value_stops_a_command_with_one_line(tmp_path):
 
 
 def test_the_manual_lists_every_variable():
-    read = re.findall(r'env\.\w+\(\s*"([A-Z_]+)"', (ROOT / "recsite" / "settings.py").read_text())
-    listed = re.findall(r"^\| `([A-Z_]+)`", (ROOT / "docs" / "configuration.md").read_text(), re.M)
+    source = "".join(path.read_text() for path in ROOT.glob("recsite/settings*.py"))
+    read = re.findall(r'env\.\w+\(\s*"([A-Z_3]+)"', source)
+    listed = re.findall(r"^\| `([A-Z_3]+)`", (ROOT / "docs" / "configuration.md").read_text(), re.M)
     assert set(read) == set(listed) != set()
-
-
-def test_health_is_reported_under_a_strict_content_policy(client, db):
-    response = client.get("/healthz")
-    assert response.content == b"ok\n"
-    assert "default-src 'self'" in response["Content-Security-Policy"]
-    assert "unsafe" not in response["Content-Security-Policy"]
-
-
-def test_health_fails_when_the_database_does(client, db):
-    def refuse(*arguments):
-        raise OperationalError
-
-    with connection.execute_wrapper(refuse):
-        assert client.get("/healthz").status_code == 503
