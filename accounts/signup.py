@@ -30,7 +30,9 @@ def may_invite(member: Member) -> bool:
 
 
 def present_invitation(request: HttpRequest, secret: str) -> bool:
-    request.session[SESSION_KEY] = digest_of(secret)
+    """Remembers a valid invitation, and says whether the visitor may now sign up."""
+    if invitation := Invitation.valid().filter(digest=digest_of(secret)).first():
+        request.session[SESSION_KEY] = invitation.digest
     return is_open(request)
 
 

@@ -1,12 +1,13 @@
 """Finds the films that a file names: by their ids if possible, and otherwise by title and year."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from accounts.history.entries import Name
-from catalog.matching import TitleIndex
+from catalog.matching import Match, TitleIndex
 from catalog.models import Duplicate, Film
 from catalog.text import squash
 from catalog.titles import parse_title
@@ -31,6 +32,7 @@ class Matcher:
         films = Film.objects.order_by("pk").values_list("pk", *columns)
         merged = Duplicate.objects.values_list("film_id", *columns)
         self._names = {pk: Name(*values) for pk, *values in films}
+        self._titles = TitleIndex()
         self._with_id: dict[tuple[str, int], list[int]] = defaultdict(list)
         for pk, name in [*self._names.items(), *((pk, Name(*rest)) for pk, *rest in merged)]:
             for key in _ids(name):
@@ -48,12 +50,23 @@ class Matcher:
         return None
 
     @cached_property
-    def _titles(self) -> TitleIndex:
-        return TitleIndex.of_catalogue()
+    def _unfiled(self) -> dict[int | None, list[tuple[int, list[str]]]]:
+        by_year = defaultdict(list)
+        films = Film.objects.values_list("pk", "title", "other_titles", "year")
+        for pk, title, others, year in films:
+            by_year[year].append((pk, [title, *others]))
+        return by_year
+
+    def _matches(self, titles: list[str], year: int | None) -> Iterator[Match]:
+        """Filing titles is the slow part, so a year's are filed only when they are needed."""
+        for needed in [None, year - 1, year, year + 1] if year else list(self._unfiled):
+            for pk, own_titles in self._unfiled.pop(needed, []):
+                self._titles.add(pk, own_titles, needed)
+        return self._titles.matches(titles, year)
 
     def _by_title(self, name: Name, declined: Collection[int]) -> Found:
-        matches = (match for way in _ways(name) for match in self._titles.matches(*way))
-        for match in sorted(matches, key=lambda match: match.fit):
+        ways = [self._matches(*way) for way in _ways(name)]
+        for match in heapq.merge(*ways, key=lambda match: match.fit):
             known = (pk for pk in match.ids if pk in self._names and pk not in declined)
             if ids := [pk for pk in known if not _ids_differ(name, self._names[pk])]:
                 return Found(ids, match.fit)

@@ -36,7 +36,8 @@ class Said:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Said":
         dates = {name: datetime.fromisoformat(stored[name]) for name in DATES if name in stored}
-        return cls(**stored | dates)
+        values: dict[str, Any] = stored | dates
+        return cls(**values)
 
     def as_json(self) -> dict[str, Any]:
         given = {name: value for name, value in vars(self).items() if value}

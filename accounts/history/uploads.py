@@ -5,7 +5,7 @@ from django.db.models import Count, QuerySet
 from accounts.history import files
 from accounts.history.entries import Unreadable, tidy
 from accounts.models import HistoryImport, ImportedFilm, Member
-from jobs.models import UNFINISHED
+from jobs.models import UNFINISHED, State
 
 MOST_UNFINISHED = 5
 
@@ -15,6 +15,8 @@ def new_import(member: Member, file_name: str, upload: bytes) -> HistoryImport:
     files.check(upload)
     if member.imports.filter(UNFINISHED).count() >= MOST_UNFINISHED:
         raise Unreadable(f"{MOST_UNFINISHED} imports are under way. Wait for one to finish.")
+    # Earlier failures have been seen by now, and one that crashed still holds its file.
+    imports_of(member).filter(state=State.FAILED).delete()
     return HistoryImport(member=member, file_name=tidy(file_name), upload=upload)
 
 

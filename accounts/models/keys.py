@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from datetime import datetime, timedelta
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from django.db import models
 from django.utils import timezone
@@ -54,9 +54,9 @@ class ApiToken(Key):
         default_permissions = ()
 
     @classmethod
-    def use(cls, secret: str) -> Self | None:
+    def use(cls, secret: str) -> "ApiToken | None":
         """The token with that secret, if its member may still log in."""
-        matching = cls._default_manager.filter(digest=digest_of(secret), member__is_active=True)
+        matching = cls.objects.filter(digest=digest_of(secret), member__is_active=True)
         token, now = matching.select_related("member").first(), timezone.now()
         if token and not (token.used_at and now - token.used_at < LAST_USE_PRECISION):
             matching.update(used_at=now)

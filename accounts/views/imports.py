@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.history import applying, files, listing, uploads
 from accounts.history.entries import Unreadable
-from accounts.http import MemberRequest, came_from, members_only, render_page, wants_fragment
+from accounts.http import MemberRequest, members_only, render_page, wants_fragment
 from accounts.models import HistoryImport, ImportedFilm
 from catalog.models import Film
 from jobs.queueing import enqueue
@@ -55,14 +55,7 @@ def result(request: MemberRequest, pk: int) -> HttpResponse:
     present = [status for status in Status if counts[status]] or [Status.MATCHED]
     show = next((status for status in present if status == request.GET.get("show")), present[0])
     page = Paginator(job.films.filter(status=show), PAGE_LENGTH).get_page(request.GET.get("page"))
-    context = {
-        "job": job,
-        "counts": counts,
-        "tabs": [(status, counts[status]) for status in Status],
-        "show": show,
-        "page": page,
-        "lines": listing.lines(list(page)),
-    }
+    context = _summary(job, counts, show) | {"page": page, "lines": listing.lines(list(page))}
     return render(request, "account/import_result.html", context)
 
 
@@ -77,9 +70,13 @@ def choose(request: MemberRequest, pk: int, row_pk: int) -> HttpResponse:
             raise BadRequest("That film was not one of the choices.")
         film = offered.get(answer)
         applying.choose(row, film.pk if film else None)
-        note = f"Matched with {film}." if film else f"{row} will wait for the right film."
+        row.refresh_from_db()
+    note = f"Matched with {row.film}." if row.film else f"{row} will wait for the right film."
+    if not wants_fragment(request):
         messages.success(request, note)
-    return redirect(came_from(request) if "Referer" in request.headers else row.source)
+        return redirect(row.source)
+    context = _summary(row.source, uploads.counts(row.source), Status.CHOICE) | {"note": note}
+    return render(request, "account/parts/chosen.html", context)
 
 
 @require_POST
@@ -98,3 +95,8 @@ def _new_import(request: MemberRequest) -> HistoryImport:
         raise Unreadable("Choose a file first.")
     files.check_size(file.size or 0)
     return uploads.new_import(request.user, file.name or "", file.read())
+
+
+def _summary(job: HistoryImport, counts: dict[str, int], show: str) -> dict[str, object]:
+    tabs = [(status, counts[status]) for status in Status]
+    return {"job": job, "counts": counts, "tabs": tabs, "show": show}

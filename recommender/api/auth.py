@@ -1,8 +1,10 @@
+import threading
 from http import HTTPStatus
 
 from django.http import HttpRequest
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
+from ninja.throttling import AuthRateThrottle
 
 from accounts.models import ApiToken, Member
 
@@ -20,3 +22,7 @@ class PersonalToken(HttpBearer):
         if request.method != "GET" and not found.may_write:
             raise HttpError(HTTPStatus.FORBIDDEN, "This token may only read.")
         return found.member
+
+
+class MemberThrottle(AuthRateThrottle, threading.local):
+    """Ninja's throttle keeps each request's count on itself, so every thread needs its own."""

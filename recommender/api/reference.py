@@ -79,4 +79,4 @@ def _type(schema: Json) -> str:
         return f"list of {_type(schema['items'])}"
     if schema.get("maximum", float("inf")) < 2**31:
         return f"{schema['type']} from {schema['minimum']:g} to {schema['maximum']:g}"
-    return schema.get("format", schema["type"])
+    return schema.get("format") or schema["type"]

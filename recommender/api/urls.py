@@ -6,15 +6,17 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError
 
 from recommender.api import films, opinions
-from recommender.api.auth import PersonalToken
+from recommender.api.auth import MemberThrottle, PersonalToken
 from recommender.api.reference import Reference
 
+throttle = MemberThrottle("600/m")
 api = NinjaAPI(
     title="Matinee",
     version="1",
     description="A member's picks, search, similar films, opinions and watchlist.",
     urls_namespace="api",
     auth=PersonalToken(),
+    throttle=throttle,
     docs=Reference(),
 )
 api.add_router("", films.router)

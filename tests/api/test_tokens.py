@@ -2,6 +2,7 @@ import re
 
 from accounts.models import ApiToken
 from recommender.api.urls import api as site_api
+from recommender.api.urls import throttle
 from tests.api.conftest import Api
 
 PAGE = "/account/tokens/"
@@ -51,3 +52,10 @@ def test_the_reference_lists_every_operation_and_loads_nothing_from_elsewhere(cl
     assert "predicted_stars" in page
     assert not re.search(r'<(script|link)[^>]*(src|href)="(https?:)?//', page)
     assert client.get("/api/v1/openapi.json").json()["openapi"].startswith("3.")
+
+
+def test_a_member_who_calls_too_often_is_slowed_and_others_are_not(api, other_member, monkeypatch):
+    monkeypatch.setattr(throttle, "num_requests", 2)
+    assert [api.get("opinions").status_code for _ in range(3)] == [200, 200, 429]
+    other = Api(ApiToken(member=other_member, label="other").issue())
+    assert other.get("opinions").status_code == 200

@@ -33,10 +33,10 @@ def _exported(row: Row, path: PurePosixPath) -> Entry:
 
 def _for_import(row: Row, path: PurePosixPath) -> Entry:
     name = Name(unguard(row["title"] or ""), row["year"], row["imdb"], row["tmdb"])
-    when = moment(row["watched"])
-    if "watchlist" in path.name:
-        return Entry(name, Said(watchlist=True, updated_at=when))
-    return Entry(name, Said.watched(when, stars(row["rating"]) or stars(row["rating10"], 10)))
+    when, given = moment(row["watched"]), stars(row["rating"]) or stars(row["rating10"], 10)
+    if "watchlist" in path.name and not (when or given):
+        return Entry(name, Said(watchlist=True))
+    return Entry(name, Said.watched(when, given))
 
 
 YEAR, RATING = column("year", kinds.whole, "Year"), column("rating", kinds.number, "Rating")

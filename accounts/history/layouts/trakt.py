@@ -103,14 +103,15 @@ def _name(work: Work) -> Name:
 
 
 def _said(item: Item, is_watchlist: bool, is_hidden: bool) -> Said:
-    if is_watchlist:
-        return Said(watchlist=True, updated_at=_moment(item.listed_at))
-    if is_hidden:
-        return Said(dismissed=True, updated_at=_moment(item.hidden_at))
     if given := stars(item.rating, 10):
         return Said.watched(_moment(item.rated_at), given)
     if item.model_fields_set & {"watched_at", "last_watched_at"}:
         return Said.watched(_moment(item.watched_at or item.last_watched_at))
+    # Other lists' items look the same as these, so the file's name has to tell.
+    if is_watchlist:
+        return Said(watchlist=True, updated_at=_moment(item.listed_at))
+    if is_hidden:
+        return Said(dismissed=True, updated_at=_moment(item.hidden_at))
     raise BadRow("it has no rating")
 
 

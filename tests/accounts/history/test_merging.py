@@ -3,7 +3,8 @@ from datetime import UTC, datetime
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.history.said import Said, agree, merge
+from accounts.history.said import FIELDS, Said, agree, merge
+from accounts.models import Opinion
 from accounts.stance import HALF_STARS
 
 DAYS = [datetime(2020, 1, day, tzinfo=UTC) for day in (1, 2, 3)]
@@ -30,3 +31,8 @@ def test_merging_is_consistent_and_repeating_it_changes_nothing(held, arriving):
 def test_nothing_that_is_held_gives_way_to_an_older_or_undated_word(held, arriving):
     said = held.as_json()
     assert merge(held, arriving).as_json().items() >= said.items()
+
+
+def test_no_field_of_an_opinion_is_forgotten():
+    stored = {field.name for field in Opinion._meta.fields} - {"id", "member", "film"}
+    assert set(FIELDS) == stored
