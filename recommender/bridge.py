@@ -9,11 +9,12 @@ from django.db.models import F
 from accounts.models import Member, Opinion
 from catalog.models import Film
 from recommender.engine import untrained
+from recommender.engine.arrays import Floats
 from recommender.engine.dataset import Dataset
 from recommender.engine.films import Films
 from recommender.engine.history import Viewer
 from recommender.engine.model import Model
-from recommender.engine.scale import DISLIKE, LIKE
+from recommender.engine.scale import CRITERIA, DISLIKE, LIKE
 
 TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}
 
@@ -22,17 +23,23 @@ def viewer_of(member: Member | AnonymousUser) -> Viewer:
     if not isinstance(member, Member):
         return Viewer()
     opinions = member.opinions.order_by(F("rated_at").asc(nulls_first=True), "pk").values_list(
-        "film_id", "thumb", "stars", "rated_at", "seen", "dismissed", "muted"
+        "film_id", "thumb", "stars", "rated_at", "seen", "dismissed", "muted", *CRITERIA
     )
     watched, hidden = [], []
-    for film_id, thumb, stars, rated_at, seen, dismissed, muted in opinions:
+    for film_id, thumb, stars, rated_at, seen, dismissed, muted, *scores in opinions:
         if (thumb or stars or seen) and not muted:
-            watched.append((film_id, _stars(thumb, stars), _seconds(rated_at)))
+            watched.append((film_id, _stars(thumb, stars), _seconds(rated_at), *scores))
         elif thumb or stars or seen or dismissed:
             hidden.append(film_id)
-    film_ids, verdicts, times = np.array(watched).reshape(-1, 3).T
-    genres = tuple(member.genres)
-    return Viewer(film_ids.astype(np.int64), verdicts, times, genres, np.array(hidden, np.int64))
+    table = np.array(watched, float).reshape(-1, 3 + len(CRITERIA))
+    return Viewer(
+        film_ids=table[:, 0].astype(np.int64),
+        stars=table[:, 1],
+        times=table[:, 2],
+        genres=tuple(member.genres),
+        hidden_ids=np.array(hidden, np.int64),
+        criteria=_criteria(table[:, 3:]),
+    )
 
 
 def training_data() -> Dataset:
@@ -41,21 +48,28 @@ def training_data() -> Dataset:
 
     community = load_ratings()
     opinions = Opinion.objects.filter(muted=False).exclude(thumb=Opinion.Thumb.NONE, stars=None)
-    rows = opinions.values_list("member_id", "film_id", "thumb", "stars", "rated_at")
+    rows = opinions.values_list("member_id", "film_id", "thumb", "stars", "rated_at", *CRITERIA)
     members = np.array(
         [
-            (-member, film, _stars(thumb, stars), _seconds(at))
-            for member, film, thumb, stars, at in rows
-        ]
-    ).reshape(-1, 4)
+            (-member, film, _stars(thumb, stars), _seconds(at), *scores)
+            for member, film, thumb, stars, at, *scores in rows
+        ],
+        float,
+    ).reshape(-1, 4 + len(CRITERIA))
     viewers, film_ids, stars, times = (
         np.concatenate([community[name].to_numpy(), own.astype(community[name].dtype)])
-        for name, own in zip(("rater", "film_id", "stars", "time"), members.T, strict=True)
+        for name, own in zip(("rater", "film_id", "stars", "time"), members.T[:4], strict=True)
     )
     # Read last, so that it holds every film that the ratings mention.
     films = _films()
     return Dataset.of(
-        films, viewers=viewers, film_ids=film_ids, stars=stars, times=times, private=viewers < 0
+        films,
+        viewers=viewers,
+        film_ids=film_ids,
+        stars=stars,
+        times=times,
+        private=viewers < 0,
+        criteria=_criteria(members[:, 4:], unscored_before=len(community)),
     )
 
 
@@ -74,6 +88,12 @@ def _films() -> Films:
     rows = Film.objects.order_by("pk").values_list(*fields)
     ids, titles, years, *rest = list(zip(*rows, strict=True)) or [()] * len(fields)
     return Films(np.array(ids, np.int64), titles, np.array(years, np.float32), *rest)
+
+
+def _criteria(scores: Floats, unscored_before: int = 0) -> Floats | None:
+    if np.isnan(scores).all():
+        return None
+    return np.pad(scores.astype(np.float16), [(unscored_before, 0), (0, 0)], constant_values=np.nan)
 
 
 def _stars(thumb: int, stars: float | None) -> float:

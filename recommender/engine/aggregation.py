@@ -46,19 +46,6 @@ def complete(data: Dataset) -> tuple[Floats, Floats]:
     return data.criteria[whole], data.stars[whole]
 
 
-def paper_figures(known: Dataset, hidden: Dataset) -> dict[str, dict[str, float]]:
-    """The paper's experiment, which is told the true criteria of each hidden rating."""
-    criteria, stars = complete(hidden)
-    figures = {}
-    for label, units in {"Adaline": 0, "One hidden layer": len(CRITERIA)}.items():
-        predicted = predict(learn(known, units), criteria)
-        figures[label] = {
-            "correlation": float(np.corrcoef(predicted, stars)[0, 1]),
-            "half_mse": float(np.mean(((predicted - stars) / STARS_PER_UNIT) ** 2) / 2),
-        }
-    return figures
-
-
 def _units(stars: Floats) -> Floats:
     return (stars.astype(np.float64) - NO_VERDICT) / STARS_PER_UNIT
 

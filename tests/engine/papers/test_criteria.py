@@ -39,12 +39,13 @@ def test_adaline_settles_where_least_squares_does(scored):
     np.testing.assert_allclose(learned, exact, atol=0.02)
 
 
-def test_both_networks_learn_the_overall_rating_from_its_criteria(scored):
+def test_the_hidden_layer_network_learns_the_overall_rating_from_its_criteria(scored):
     hidden = np.arange(len(scored)) % 4 == 0
+    criteria, stars = aggregation.complete(scored.where(hidden))
 
-    figures = aggregation.paper_figures(scored.where(~hidden), scored.where(hidden))
+    network = aggregation.learn(scored.where(~hidden), hidden_units=4)
 
-    assert [own["correlation"] > 0.97 for own in figures.values()] == [True, True]
+    assert np.abs(aggregation.predict(network, criteria) - stars).mean() < 0.2
 
 
 def test_a_viewers_criteria_scores_change_their_predictions(trained, scored):

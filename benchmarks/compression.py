@@ -1,0 +1,72 @@
+"""Measures what pruning and int8 weights do to the stars networks' size, speed and error.
+
+    python benchmarks/compression.py ml-100k/
+
+Each network is trained once, on four fifths of the ratings, and then stored in several ways.
+"""
+
+import os
+import sys
+import timeit
+import zlib
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import django
+import numpy as np
+import torch
+
+from recommender.engine.dataset import Dataset
+from recommender.engine.evaluation.splits import random_folds
+from recommender.engine.measures import rmse
+from recommender.engine.neural.compression import compress
+from recommender.engine.parts import use
+from recommender.engine.scale import HIGHEST, LOWEST
+from recommender.engine.signals.base import Signal
+
+NETWORKS = ("ncf_stars", "rnn_stars", "multitask")
+STORAGE = {
+    "float32": (0.0, False),
+    "int8": (0.0, True),
+    "50% pruned": (0.5, False),
+    "80% pruned": (0.8, False),
+}
+
+
+def error(signal: Signal, known: Dataset, hidden: Dataset) -> float:
+    predicted = [
+        signal.score(known.history(viewer), hidden.history(viewer).films)[0, :, 0]
+        for viewer in np.unique(hidden.viewers)
+    ]
+    return rmse(np.concatenate(predicted).clip(LOWEST, HIGHEST), hidden.stars)
+
+
+def main(path: str) -> None:
+    from recommender.lab.sources import from_files
+
+    torch.set_num_threads(1)
+    data = from_files(Path(path)).data
+    fold = random_folds(data, 5, seed=0)[0]
+    known, hidden = fold.training(data), data.where(fold.hidden)
+    print(f"{'':22} {'kB':>6} {'zipped':>6} {'ms':>6} {'RMSE':>7}")
+    for name in NETWORKS:
+        trained = use(name, int8=False).build("signals").fit(known)
+        for label, (pruned, int8) in STORAGE.items():
+            signal = replace(trained, arrays=compress(trained.arrays, pruned=pruned, int8=int8))
+            stored = b"".join(array.tobytes() for array in signal.arrays.values())
+            everything = partial(signal.score, known.history(0), np.arange(data.shape[1]))
+            seconds = min(timeit.repeat(everything, number=1, repeat=50))
+            print(
+                f"{name:10} {label:11} {len(stored) / 1e3:6.0f}",
+                f"{len(zlib.compress(stored)) / 1e3:6.0f} {seconds * 1e3:6.2f}",
+                f"{error(signal, known, hidden):7.4f}",
+            )
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
+    django.setup()
+    main(*sys.argv[1:])

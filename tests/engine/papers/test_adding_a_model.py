@@ -1,0 +1,25 @@
+import re
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from recommender.engine.training import train
+from tests.engine import planted
+
+MANUAL = Path(__file__).parents[3] / "docs" / "models.md"
+
+
+def test_the_manuals_example_trains_and_explains_its_picks(data, monkeypatch):
+    signal_code, recipe_code = re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.S)
+    signal, recipe = ModuleType("recommender.engine.signals.same_era"), {}
+    monkeypatch.setitem(sys.modules, signal.__name__, signal)
+    exec(signal_code, vars(signal))
+    exec(recipe_code, recipe)
+
+    model, _ = train(recipe["RECIPE"], data)
+
+    liked = planted.ids_of("Drama")[:4]
+    advice = model.advise(planted.viewer(liked=liked))
+    (pick,) = advice.explain(advice.top(1))
+    assert pick.reason.film_ids[0] in liked
+    assert "Films of the same era" in dict(advice.breakdown(pick.film_id).signals)
