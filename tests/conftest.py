@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from django.conf import settings
@@ -92,9 +93,11 @@ def catalogue(db, world_folder, _snapshots):
 @pytest.fixture
 def trained(catalogue, _snapshots):
     """That catalogue with a live model of the default recipe. Gives the model's run."""
-    _snapshots["trained"].restore_or_make(
-        [TrainingRun, Findings], lambda: call_command("train", verbosity=0)
-    )
+    # The heartbeat's own connection could only wait for this test's transaction.
+    with mock.patch("jobs.running.HEARTBEAT_SECONDS", 3600):
+        _snapshots["trained"].restore_or_make(
+            [TrainingRun, Findings], lambda: call_command("train", verbosity=0)
+        )
     return TrainingRun.live()
 
 

@@ -37,6 +37,9 @@ def cluster(tmp_path_factory, world_folder):
             stack.enter_context(serving(tmp_path_factory.mktemp("host"), "--only", *r, **variables))
             for r in ROLES
         ]
+        for host in hosts:
+            # Told all at once, they stop side by side.
+            stack.callback(host.process.terminate)
         for host in hosts[:2]:
             wait_until(host.answers, "a web host")
         here = first_admin(hosts[0])

@@ -33,9 +33,9 @@ def model_admin(model, *, view, add, delete):
 
 ROUTES = {
     # Films
-    **allow(EVERYONE, "home shuffle training browse search suggest film poster theme"),
+    **allow(EVERYONE, "home training browse search suggest film poster theme"),
     **allow(EVERYONE, "choose_films guest_tap"),
-    **allow(MEMBERS, "choose_genres ban_genres watchlist history taste why tap undo"),
+    **allow(MEMBERS, "shuffle choose_genres ban_genres watchlist history taste why tap undo"),
     # Movie nights
     **allow(EVERYONE, "invitation"),
     **allow(MEMBERS, "nights"),
@@ -48,10 +48,10 @@ ROUTES = {
     **allow(EVERYONE, "socialaccount_login_cancelled"),
     # Closed until a provider is configured, a login is under way, or while the site has an admin.
     **allow(NOBODY, "openid_connect_login openid_connect_callback first_admin"),
-    **allow(NOBODY, "socialaccount_signup socialaccount_login_error account_confirm_login_code"),
+    **allow(NOBODY, "socialaccount_signup socialaccount_login_error"),
     # A member's account. Revoking answers alike for any id, and touches only one's own.
     **allow(MEMBERS, "account account_email account_change_password account_set_password"),
-    **allow(MEMBERS, "account_reauthenticate socialaccount_connections"),
+    **allow(MEMBERS, "account_confirm_login_code account_reauthenticate socialaccount_connections"),
     **allow(MEMBERS, "account_request_reauthentication_code account_confirm_reauthentication_code"),
     **allow(MEMBERS, "import_history export_history download_history delete_account"),
     **allow(MEMBERS, "tokens revoke_token revoke_invitation"),
@@ -64,9 +64,10 @@ ROUTES = {
     **allow(MEMBERS, "api:list_opinions api:change_opinion api:clear_opinion"),
     **allow(MEMBERS, "api:watchlist api:add_to_watchlist api:take_off_watchlist"),
     # Admin
-    **allow(REVIEWERS, "admin/login/ admin:login admin:index admin:logout admin:app_list"),
+    **allow(REVIEWERS, "admin/login/ admin:login admin:index admin:app_list"),
     **allow(REVIEWERS, "admin:password_change admin:password_change_done admin:jsi18n"),
     **allow(REVIEWERS, "admin:view_on_site"),
+    **allow(EVERYONE, "admin:logout"),
     **allow(NOBODY, "admin:autocomplete admin/(?P<url>.*)$"),
     **allow(ADMINS, "status admin:auth_user_password_change"),
     **model_admin("auth_group", view=ADMINS, add=ADMINS, delete=ADMINS),

@@ -14,10 +14,11 @@ from accounts.models import ApiToken, HistoryImport, ImportedFilm, Invitation, M
 from catalog.models import CommunitySet, Film
 from jobs.models import State
 from recommender.models import Explanation, Night, Seat, TrainingRun, Tuning
+from tests.conftest import PASSWORD
 from tests.security.routes import ADMIN, OTHER, OWNER, STAFF
 
 HOSTILE = "\"' evil=1 ></script></title></text><evil>"
-PRIVATE = f"Private {HOSTILE}"
+PRIVATE = f"Confidential {HOSTILE}"
 
 
 @dataclass
@@ -47,10 +48,12 @@ def all_routes(patterns=None, route="", regex="", namespace=""):
 
 
 def set_scene():
-    people = {who: Member.objects.create_user(f"{who} {HOSTILE}") for who in (OWNER, OTHER, STAFF)}
-    people[ADMIN] = Member.objects.create_superuser(f"{ADMIN} {HOSTILE}")
-    people[STAFF].is_staff = True
-    people[STAFF].save()
+    powers = {OWNER: {}, OTHER: {}, STAFF: {"is_staff": True}}
+    powers[ADMIN] = {"is_staff": True, "is_superuser": True}
+    people = {
+        who: Member.objects.create_user(f"{who} {HOSTILE}", password=PASSWORD, **own)
+        for who, own in powers.items()
+    }
     people[STAFF].groups.add(group := Group.objects.get(name="Reviewers"))
     owner, run = people[OWNER], TrainingRun.live()
 

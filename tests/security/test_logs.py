@@ -1,6 +1,8 @@
 import logging
 import sys
 
+from django.test import Client
+
 from recsite.log_format import Formatter
 from tests.conftest import PASSWORD
 
@@ -26,3 +28,10 @@ def test_logins_and_refusals_are_logged_without_what_was_typed(client, member, c
     assert failed == "Failed login by a guest at 127.0.0.1"
     assert login == f"Login by member {member.pk} at 127.0.0.1"
     assert refusal.startswith(f"GET /account/invitations/ by member {member.pk} at 127.0.0.1: 403")
+
+
+def test_a_secret_link_stays_out_of_the_log(db, caplog):
+    Client(enforce_csrf_checks=True).post("/nights/join/hunter2/")
+    lines = [Formatter().format(record) for record in caplog.records]
+    assert len(lines) == 2
+    assert all("/nights/join/<slug:code>/" in line and "hunter2" not in line for line in lines)

@@ -84,7 +84,7 @@ class Walker:
             yield "it may be cached"
         if urlsplit(response.get("Location", "")).netloc not in ("", "testserver"):
             yield "it redirects to another site"
-        if "Private" in response.body and self.who != OWNER:
+        if "Confidential" in response.body and self.who != OWNER:
             yield "it shows the owner's private text"
         if response["Content-Type"].startswith("text/html"):
             self.pages_with_hostile_text += "&lt;evil&gt;" in response.body
