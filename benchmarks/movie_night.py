@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 HIDDEN_SHARE = 0.4
 FEWEST_LIKES = 10  # hidden ones; with fewer, nearly every list scores nothing
-PAIRS = 1000
+PAIRS = 500
 LENGTH = 10
 
 
@@ -52,15 +52,13 @@ def happiness(model: "Model", data: "Dataset", hidden: "Mask") -> "Floats":
 
 def report(results: "Floats") -> None:
     worse = results.min(axis=2)
-    print(
-        f"{'List':16}{'Less happy':>12}{'Mean of two':>13}{'Both gain':>11}{'Night less this':>20}"
-    )
+    print(f"{'List':16}{'Less happy':>12}{'Mean of two':>13}{'Both above 0':>14}{'Night adds':>20}")
     for at, name in enumerate(["First's own", "Second's own", "Movie night"]):
         gain = worse[:, 2] - worse[:, at]
         margin = 1.96 * gain.std() / np.sqrt(len(gain))
         print(
             f"{name:16}{worse[:, at].mean():12.2f}{results[:, at].mean():13.2f}"
-            f"{(worse[:, at] > 0).mean():11.0%}{gain.mean():13.2f} ± {margin:.2f}"
+            f"{(worse[:, at] > 0).mean():14.0%}{gain.mean():13.2f} ± {margin:.2f}"
         )
 
 

@@ -27,6 +27,7 @@ from recommender.titlecards.drawing import title_card
 from recommender.wording import word
 
 CARD_COLUMNS = ("pk", "title", "year", "genres", "rating_mean", "poster")
+STEERING_REACH = (3, 50)  # times as many similar films as are wanted
 
 
 @dataclass(slots=True)
@@ -164,8 +165,16 @@ class Programme:
         exclude: Collection[int] = (),
         **steering: float,
     ) -> list[int]:
+        """With steering, the viewer's best among the most alike; further afield if few pass."""
         among = self._among(within)
-        return self.advice.similar(film_ids, count, among=among, exclude=exclude, **steering)
+        if not steering:
+            return self.advice.similar(film_ids, count, among=among, exclude=exclude)
+        for reach in STEERING_REACH:
+            alike = self.advice.similar(film_ids, reach * count, among=among, exclude=exclude)
+            found = self.advice.top(count, among=alike, **steering)
+            if len(found) == count or len(alike) < reach * count:
+                break
+        return found
 
     def plain_cards(self, film_ids: Iterable[int]) -> dict[int, Card]:
         """Cards without reasons, by id and in order. Films that no longer exist are left out."""

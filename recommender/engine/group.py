@@ -1,8 +1,8 @@
-"""Picks for several people at once, which put the least happy of them first.
+"""Picks for several people at once.
 
-Averaging lets one keen person outvote the rest, and taking the minimum ignores everyone else
-(Masthoff's "average" and "least misery"). Here a film's merit is a soft minimum of its places in
-each person's own order: places, because scores run higher for some histories than for others.
+Anyone's dud is vetoed, and the rest are ordered by mean log-odds: the product of everyone's odds of
+liking the film, which one person's doubt pulls down. On held-out ratings this served the less
+happy person better than ordering by the lowest score did.
 """
 
 from collections.abc import Sequence
@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import logit
 
 from recommender.engine.advice import Advice
-from recommender.engine.arrays import Floats, Ints, best
+from recommender.engine.arrays import Floats, Ints, Mask, best
 from recommender.engine.facts import Facts
 from recommender.engine.history import Viewer
 from recommender.engine.scale import DUD, LIKED, NO_VERDICT
@@ -20,10 +21,8 @@ from recommender.engine.variety import varied
 
 WEAKEST_STARS = DUD + 0.25  # Anything less is nearer to a dud than to three stars.
 MOST_CANDIDATES = 800
-TOP_PLACES = 10  # The first few places in someone's order are about as good as each other.
-FAIRNESS = 1.0  # Near 0, merit is an average; as it grows, the minimum.
-WATCHLIST_LIFT = 4.0  # A saved film counts as this many times nearer the top of one's order.
-SHARED_LIFT = 4.0  # and this much again for everyone, when everyone has saved it
+SAVED_REGRET = 0.5  # Having saved a film, one forgives it this share of its shortfall.
+SHARED_BONUS = 3.0  # for a film on everyone's watchlist; enough to lift most to the top
 
 
 @dataclass(frozen=True)
@@ -78,15 +77,17 @@ def choose_together(
 def _candidates(facts: Facts, attendees: Sequence[Attendee], among: Ints) -> Ints:
     """Sorted ids. With too many, those proposed or saved by more people stay, then the famous."""
     proposed = [each.proposals(among) for each in attendees]
-    saved = [np.intersect1d(own, each.watchlist) for own, each in zip(proposed, attendees)]
+    saved = [
+        np.intersect1d(own, each.watchlist) for own, each in zip(proposed, attendees, strict=True)
+    ]
     films, votes = np.unique(np.concatenate(proposed + saved).astype(np.int64), return_counts=True)
     order = np.lexsort((-facts.counts[facts.rows(films)], -votes))
     return np.sort(films[order[:MOST_CANDIDATES]])
 
 
-def _merit(scores: Floats, saved: np.ndarray) -> Floats:
+def _merit(scores: Floats, saved: Mask) -> Floats:
     """From people × films."""
-    places = np.argsort(np.argsort(-scores, axis=1, kind="stable"), axis=1)
-    misery = TOP_PLACES + places / np.where(saved, WATCHLIST_LIFT, 1)
+    odds = logit(scores.clip(1e-6, 1 - 1e-6))
+    regret = (odds.max(axis=1, keepdims=True) - odds) * np.where(saved, SAVED_REGRET, 1)
     shared = (saved.sum(axis=0) - 1).clip(min=0) / max(len(saved) - 1, 1)
-    return -(np.mean(misery**FAIRNESS, axis=0) ** (1 / FAIRNESS)) / SHARED_LIFT**shared
+    return SHARED_BONUS * shared - regret.mean(axis=0)

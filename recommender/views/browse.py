@@ -30,7 +30,7 @@ def browse(request: Request) -> HttpResponse:
 
     try:
         shown = page_of(
-            owner=f"{request.user.pk}:{filters.address()}",
+            owner=f"{request.user.pk}:{programme.banned_genres}:{filters.address()}",
             scroll=request.GET.get("scroll"),
             number=number,
             best=filters.best,

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseLocation
 
-from accounts.http import MemberRequest, Request, members_only, render_page
+from accounts.http import MemberRequest, Request, came_from, members_only, render_page
 from recommender import nights
 from recommender.cards import Programme
 from recommender.models import Night, Seat
@@ -96,7 +96,7 @@ def rewatches(request: MemberRequest, pk: int) -> HttpResponse:
     seat.save(update_fields=["rewatches"])
     said = "may now be picked" if seat.rewatches else "are left out"
     messages.success(request, f"Films that you have seen {said}.")
-    return redirect(seat.night)
+    return redirect(came_from(request))
 
 
 @require_POST

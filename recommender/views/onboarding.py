@@ -31,7 +31,7 @@ def choose_genres(request: MemberRequest) -> HttpResponse:
         request.POST if request.method == "POST" else None, initial={"genres": member.genres}
     )
     form.offer([name for name in current_shelf().genres if name not in member.banned_genres])
-    is_new = JUST_KEPT in request.session or not member.opinions.exists()
+    is_new = _is_new(request)
     if form.is_valid():
         member.genres = sorted(set(form.cleaned_data["genres"]))
         member.save(update_fields=["genres"])
@@ -48,14 +48,15 @@ def ban_genres(request: MemberRequest) -> HttpResponse:
     )
     # A ban outlasts a catalogue that has no such films for now.
     form.offer(sorted({*current_shelf().genres, *member.banned_genres}))
+    onward = "browse" if member.genres or not _is_new(request) else "choose_genres"
     if form.is_valid():
         banned = member.banned_genres = sorted(set(form.cleaned_data["genres"]))
         member.genres = [name for name in member.genres if name not in banned]
         member.save(update_fields=["genres", "banned_genres"])
         note = f"Never shown: {', '.join(banned)}." if banned else "Every genre can be shown."
         messages.success(request, note)
-        return redirect("browse")
-    return render(request, "pages/ban_genres.html", {"form": form})
+        return redirect(onward)
+    return render(request, "pages/ban_genres.html", {"form": form, "onward": onward})
 
 
 @require_safe
@@ -82,3 +83,7 @@ def choose_films(request: Request) -> HttpResponse:
         "liked": len(liked_films(programme)),
     }
     return render_page(request, "pages/choose_films.html", context, "results", "more")
+
+
+def _is_new(request: MemberRequest) -> bool:
+    return JUST_KEPT in request.session or not request.user.opinions.exists()

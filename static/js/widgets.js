@@ -32,13 +32,13 @@
 
   document.addEventListener("click", async ({ target }) => {
     if (!target.dataset.copy) return;
-    const field = byId(target.dataset.copy);
-    field.select();
+    const source = byId(target.dataset.copy);
+    getSelection().selectAllChildren(source);
     // A site on a home network has no HTTPS, and so no clipboard API.
     const copied = navigator.clipboard
-      ? await navigator.clipboard.writeText(field.value).then(() => true, () => false)
+      ? await navigator.clipboard.writeText(source.textContent).then(() => true, () => false)
       : document.execCommand("copy");
-    byId("announcer").textContent = target.textContent = copied ? "Copied" : "Copy it by hand";
+    byId("announcer").textContent = target.textContent = copied ? "Copied" : "Selected";
   });
 
   // Results change away from the focus, where a screen reader would not notice.

@@ -36,7 +36,7 @@ class Visit:
 
     def sign_up(self):
         self.page.goto("/")
-        self.follow("Get my picks", "Take your seat")
+        self.follow("Sign up", "Take your seat")
         self.page.get_by_label("Username").fill(self.username)
         self.page.get_by_label("Password").fill(PASSWORD)
         self.follow("Sign up", "What do you like", role="button")
@@ -46,6 +46,19 @@ class Visit:
         self.sign_up()
         self.follow("Skip", "Tap a few films")
         self.follow("Skip", "Picks for")
+
+    def post(self, address, **form):
+        """Sets the scene without the cost of a page."""
+        cookies = {cookie["name"]: cookie["value"] for cookie in self.page.context.cookies()}
+        form["csrfmiddlewaretoken"] = cookies["csrftoken"]
+        assert self.page.request.post(address, form=form, max_redirects=0).status == 302
+
+    def start_night(self, name):
+        """Gives the invitation link."""
+        self.follow("Movie night", "One film that")
+        self.page.get_by_label("Give it a name").fill(name)
+        self.follow("Get my link", name, role="button")
+        return self.page.locator("#invite").text_content()
 
 
 @pytest.fixture(scope="package")

@@ -51,12 +51,12 @@ def test_a_newcomer_gets_from_sign_up_to_explained_picks(open_tab, javascript):
     tap(page, "3.5 stars")
 
     visit.follow("Search", "Search")
-    page.get_by_role("searchbox").fill("golden otter")
+    page.get_by_role("combobox").fill("golden otter")
     page.keyboard.press("Enter")
     expect(page.locator(".film h3").first).to_have_text("Golden Otter")
 
     visit.follow("Browse", "Browse")
-    page.get_by_role("checkbox", name="Comedy").check()
+    page.get_by_role("checkbox", name="Comedy", exact=True).check()
     if not javascript:
         page.get_by_role("button", name="Apply").click()
     expect(page.locator(".film .facts", has_text="Comedy")).to_have_count(24)

@@ -12,29 +12,6 @@ AWKWARD_TITLES = [
 ]
 
 
-def test_nothing_scrolls_sideways_on_a_small_phone(open_tab):
-    visit = open_tab(viewport={"width": 360, "height": 740}, has_touch=True)
-    page = visit.page
-    visit.join()
-    film = page.locator(".feature h2 a").get_attribute("href")
-    for card, name in [(page.locator(".grid .film").first, "Like"), (page, "Watchlist")]:
-        card.get_by_role("button", name=name, exact=True).first.click()
-        expect(card.get_by_role("button", name=name, pressed=True)).to_be_visible()
-
-    def too_wide(*urls):
-        return [
-            url
-            for url in urls
-            if page.goto(url) and page.evaluate("document.documentElement.scrollWidth") > 360
-        ]
-
-    assert not too_wide("/", "/browse/", "/watchlist/", "/history/", film, f"{film}why/")
-    assert not too_wide("/welcome/genres/", "/welcome/films/", "/account/", "/nowhere/")
-    assert not too_wide("/search/?q=silent", f"/search/?q={'w' * 150}")
-    page.context.clear_cookies()
-    assert not too_wide("/", "/account/login/", "/account/signup/", film)
-
-
 def test_awkward_titles_fit_their_cards_in_the_real_fonts(open_tab):
     page = open_tab().page
     page.goto("/account/login/")

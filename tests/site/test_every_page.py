@@ -8,27 +8,47 @@ from django.urls import reverse
 
 from accounts.stance import Tap
 from catalog.models import Film
+from recommender import nights
 from recommender.urls import urlpatterns
 from tests.site.helpers import give, htmx
 
-PUBLIC = {"home", "training", "browse", "search", "film"}
-POSTED = {"tap", "undo"}
+PUBLIC = {
+    "home",
+    "training",
+    "browse",
+    "search",
+    "suggest",
+    "choose_films",
+    "film",
+    "guest_tap",
+    "invitation",
+}
+POSTED = {"tap", "guest_tap", "undo", "rewatches", "leave_night", "renew_invitation", "remove_seat"}
 every_route = pytest.mark.parametrize("route", urlpatterns, ids=lambda route: route.name)
 
 
-def address(route, film):
-    return reverse(route.name, args=[film.pk] if route.pattern.converters else [])
+@pytest.fixture
+def address(route, film, member, other_member):
+    night = nights.start(host=member, name="<qq>")
+    nights.join(night=night, member=other_member)
+    known = {
+        "pk": night.pk if str(route.pattern).startswith("nights/") else film.pk,
+        "seat_pk": night.seats.last().pk,
+        "code": night.invitation,
+    }
+    return reverse(route.name, args=[known[name] for name in route.pattern.converters])
 
 
 @every_route
-def test_the_wrong_method_is_refused(viewer, film, route):
+def test_the_wrong_method_is_refused(viewer, film, route, address):
     wrong = viewer.get if route.name in POSTED else viewer.delete
-    assert wrong(address(route, film)).status_code == 405
+    assert wrong(address).status_code == 405
 
 
 @every_route
-def test_guests_reach_only_public_pages(client, film, route):
-    response = (client.post if route.name in POSTED else client.get)(address(route, film))
+def test_guests_reach_only_public_pages(client, film, route, address):
+    ask = client.post if route.name in POSTED else client.get
+    response = ask(address, {"tap": "like"}, headers=htmx() if route.name == "guest_tap" else {})
     if route.name in PUBLIC:
         assert response.status_code == 200
     else:
@@ -36,21 +56,21 @@ def test_guests_reach_only_public_pages(client, film, route):
 
 
 @every_route
-def test_no_cache_may_keep_the_answer(viewer, film, route):
-    response = viewer.get(address(route, film))
+def test_no_cache_may_keep_the_answer(viewer, film, route, address):
+    response = viewer.get(address)
     assert {"private", "no-store"} <= set(response["Cache-Control"].split(", "))
     assert "HX-Request" in response["Vary"]
 
 
 @every_route
-def test_titles_stay_text_and_nothing_is_inline(viewer, member, film, route):
+def test_titles_stay_text_and_nothing_is_inline(viewer, member, film, route, address):
     give(member, Tap.LIKE, Film.objects.exclude(pk=film.pk)[:2])
     give(member, Tap.WATCHLIST, [film])
     Film.objects.update(title='"><qq>', overview="<qq>", directors=["<qq>"], genres=["<qq>"])
     if route.name in POSTED:
-        text = viewer.post(address(route, film), {"tap": "like"}, headers=htmx()).text
+        text = viewer.post(address, {"tap": "like"}, headers=htmx()).text
     else:
-        text = viewer.get(address(route, film)).text
+        text = viewer.get(address).text
     assert not re.search(r"<qq| style=|<style|<script>", text, re.IGNORECASE)
 
 

@@ -1,8 +1,9 @@
 import re
 
-from accounts.stance import Tap
+from accounts.opinions import stance_of
+from accounts.stance import Stance, Tap
 from catalog.models import Film
-from tests.site.helpers import films_of, give, queries_for, shown
+from tests.site.helpers import films_of, give, htmx, queries_for, shown
 
 
 def test_a_guest_sees_details_and_similar_films(client, trained, film):
@@ -47,3 +48,18 @@ def test_a_longer_history_takes_no_more_queries(viewer, member, trained, film):
     few = queries_for(viewer, film.get_absolute_url())
     give(member, Tap.LIKE, others[1:15])
     assert queries_for(viewer, film.get_absolute_url()) == few
+
+
+def test_a_poster_takes_the_place_of_the_title_card(client, film):
+    Film.objects.filter(pk=film.pk).note(poster="0a" * 16)
+    assert '<div class="poster"><img class="title-card"' in client.get(film.get_absolute_url()).text
+
+
+def test_a_score_is_shown_undone_and_leaves_a_rating_alone(viewer, member, film):
+    viewer.post(f"/films/{film.pk}/tap/", {"stars": "4"})
+    data = {"score": "visuals 2", "layout": "scored"}
+    answer = viewer.post(f"/films/{film.pk}/tap/", data, headers=htmx())
+    assert 'aria-pressed="true" aria-label="Visuals, 2 out of 5"' in answer.text
+    assert stance_of(member, film.pk) == Stance(stars=4, visuals=2)
+    viewer.post(f"/films/{film.pk}/undo/", {"token": answer.context["undo"].split()[2]})
+    assert stance_of(member, film.pk) == Stance(stars=4)

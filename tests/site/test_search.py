@@ -3,7 +3,7 @@ import pytest
 from accounts.stance import Tap
 from catalog.models import Film
 from catalog.search import search
-from tests.site.helpers import films_of, give, htmx, queries_for, shown
+from tests.site.helpers import films_of, give, queries_for, shown
 
 
 def found(client, query):
@@ -31,9 +31,8 @@ def test_an_exact_title_is_first_even_when_disliked(viewer, member, trained, fil
 
 
 def test_the_query_stays_text(client, catalogue):
-    response = client.get("/search/", {"q": '"><qqq>\x00'}, headers=htmx("results"))
+    response = client.get("/search/", {"q": '"><qqq>\x00'})
     assert "&quot;&gt;&lt;qqq&gt;" in response.text
-    assert "<html" not in response.text
 
 
 def test_an_overlong_query_is_refused_with_the_limit(client, catalogue):

@@ -25,6 +25,8 @@ def url(film):
         ({"tap": "dismiss"}, Stance(dismissed=True)),
         ({"tap": "mute"}, Stance(muted=True)),
         ({"stars": "3.5"}, Stance(stars=3.5)),
+        ({"score": "story 4"}, Stance(story=4, seen=True)),
+        ({"score": "story 0"}, Stance()),
     ],
 )
 def test_a_tap_is_saved_and_repeating_it_changes_nothing(viewer, member, film, url, data, stance):
@@ -59,6 +61,8 @@ def test_a_plain_form_never_returns_to_another_site(viewer, film, url):
         {"stars": "0"},
         {"stars": "3.3"},
         {"stars": "nan"},
+        {"score": "music 4"},
+        {"score": "story 6"},
         {"tap": "like", "stars": "1"},
         {"tap": "like", "layout": "stars"},
     ],

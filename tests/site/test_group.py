@@ -1,0 +1,67 @@
+"""Movie night's mathematics, on opinions that are set by hand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recommender.engine.facts import Facts
+from recommender.engine.films import Films
+from recommender.engine.group import WEAKEST_STARS, Attendee, choose_together
+from recommender.engine.history import Viewer
+
+IDS = np.arange(100)
+NOTHING = [()] * len(IDS)
+FILMS = Films(
+    IDS, [f"{n}x" for n in IDS], np.full(100, 2000.0), NOTHING, [""] * 100, *[NOTHING] * 3
+)
+FACTS = Facts.from_totals(FILMS, np.ones(len(IDS)), np.full(len(IDS), 3.5))
+
+
+@dataclass
+class Opinions:
+    """Stands in for a model's advice."""
+
+    order: np.ndarray
+    predicted: np.ndarray
+
+    def shortlist(self, among):
+        return among.tolist()
+
+    def scores(self, ids):
+        return self.order[ids]
+
+    def stars(self, ids):
+        return self.predicted[ids]
+
+
+def person(order, stars=None, **more):
+    return Attendee(
+        Viewer(), Opinions(order, np.full(100, 4.0) if stars is None else stars), **more
+    )
+
+
+def picks(*people, count=5):
+    return [choice.film_id for choice in choose_together(FACTS, people, count, IDS)]
+
+
+def test_a_film_that_both_would_like_beats_each_ones_favourite():
+    first, second = np.full((2, len(IDS)), 0.1)
+    first[[1, 3]] = second[[2, 3]] = 0.9, 0.7
+    assert picks(person(first), person(second))[0] == 3
+
+
+def test_a_film_that_all_have_saved_beats_one_that_only_one_has():
+    falling = np.linspace(0.9, 0.1, len(IDS))
+    order = picks(person(falling, watchlist=[20, 30]), person(falling, watchlist=[30]), count=100)
+    assert order.index(30) == 0
+    assert order.index(20) < 20
+
+
+@given(st.integers(0, 1000), st.integers(2, 6))
+def test_every_film_is_picked_once_but_for_anyones_duds(seed, size):
+    random = np.random.default_rng(seed)
+    stars = random.uniform(2, 5, (size, len(IDS)))
+    people = [person(random.random(len(IDS)), own, watchlist=[1, 2, 3]) for own in stars]
+    assert sorted(picks(*people, count=100)) == list(IDS[(stars >= WEAKEST_STARS).all(axis=0)])
