@@ -11,6 +11,7 @@ SENTENCES = {
     Kind.CAST: "With {person}, like {films}",
     Kind.SIMILAR: "In the vein of {films}",
     Kind.GENRE: "Because you like {genre}",
+    Kind.CRITERION: "Praised for its {criterion}, which matters to you",
     Kind.HISTORY: "Fits your viewing as a whole",
     Kind.POPULAR: "Widely watched by other viewers",
     Kind.ACCLAIMED: "Highly rated by other viewers",
@@ -22,4 +23,4 @@ SENTENCES = {
 def word(reason: Reason, titles: Mapping[int, str]) -> str:
     """`titles` must hold those of the reason's films."""
     films = " and ".join(titles[film_id] for film_id in reason.film_ids)
-    return SENTENCES[reason.kind].format(films=films, genre=reason.genre, person=reason.person)
+    return SENTENCES[reason.kind].format_map(vars(reason) | {"films": films})

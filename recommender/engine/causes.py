@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, best
-from recommender.engine.ranker import Ranker
+from recommender.engine.ranker import Ranker, level
+from recommender.engine.reasons import Kind
 
 MOST_VERSIONS = 32  # of the history, however many picks are explained at once
 LATEST_LIKES = 2  # The sequence signals lean on these, and cannot name their evidence.
+PERSON_SHARE = 0.25  # of a film's effect, for its director or actor to be named
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,37 @@ def causes(ranker: Ranker, picks: Ints, suspects_each: int = 3) -> list[list[Cau
     votes = np.bincount(leaders.ravel(), np.repeat(0.3 ** np.arange(len(leaders)), len(picks)))
     tried = best(votes, min(MOST_VERSIONS, np.count_nonzero(votes)))
     versions = np.argsort(-evidence[tried], axis=0, kind="stable")[: len(leaders)]
-    without = ranker.ensemble.features(history.without_each(likes[tried]), picks)
-    without = without[versions, np.arange(len(picks))]
-    effects = ranker.combine(ranker.features(picks)) - ranker.combine(without)
+    asked = np.concatenate([picks, ranker.facts.yardstick])
+    features = ranker.ensemble.features(history.without_each(likes[tried]), asked)
+    levels = level(ranker.combine(features[:, len(picks) :]))[:, 0]
+    without = features[versions, np.arange(len(picks))]
+    effects = ranker.scores(picks) - (ranker.combine(without) - levels[versions])
     films = history.films[likes[tried]][versions]
     for pick, own in enumerate(found):
         for trial in np.argsort(-effects[:, pick], kind="stable"):
             if (effect := float(effects[trial, pick])) > 0:
                 own.append(Cause(int(films[trial, pick]), effect, without[trial, pick]))
     return found
+
+
+def people_behind(
+    ranker: Ranker, picks: Ints, found: list[list[Cause]]
+) -> list[tuple[Kind, str] | None]:
+    """Someone shared with each pick's main cause, where that link carries enough of its effect."""
+    people: list[tuple[Kind, str] | None] = [None] * len(picks)
+    for kind, role in ((Kind.CAST, "cast"), (Kind.DIRECTOR, "directors")):
+        linked = [name.startswith(f"content.{role}") for name in ranker.ensemble.columns]
+        shared = {
+            number: min(names)
+            for number, own in enumerate(found)
+            if own and (names := ranker.facts.shared(role, picks[number], own[0].film))
+        }
+        if not shared:
+            continue
+        whole = ranker.features(picks[list(shared)])
+        unlinked = np.where(linked, [found[number][0].features for number in shared], whole)
+        losses = ranker.combine(whole) - ranker.combine(unlinked)
+        for (number, name), loss in zip(shared.items(), losses, strict=True):
+            if loss >= PERSON_SHARE * found[number][0].effect:
+                people[number] = kind, name
+    return people

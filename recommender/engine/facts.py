@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from recommender.engine.arrays import Arrays, Floats, Ints, Mask, pack, unpack
+from recommender.engine.arrays import Arrays, Floats, Ints, Mask, best, pack, unpack
 from recommender.engine.dataset import Dataset
 from recommender.engine.films import Films
 
 WELL_KNOWN_SHARE = 0.15  # of the rated films
 ACCLAIMED_STARS = 3.75
+YARDSTICK_FILMS, YARDSTICK_STRIDE = 24, 10
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,12 @@ class Facts:
         return self.counts >= (np.quantile(rated, 1 - WELL_KNOWN_SHARE) if len(rated) else 1)
 
     @cached_property
+    def yardstick(self) -> Ints:
+        """A spread of the most rated films, against which all others are scored."""
+        famous = best(self.counts, YARDSTICK_FILMS * YARDSTICK_STRIDE)
+        return famous[:: max(1, len(famous) // YARDSTICK_FILMS)]
+
+    @cached_property
     def acclaimed(self) -> Mask:
         return self.usual_stars >= ACCLAIMED_STARS
 
@@ -83,6 +90,9 @@ class Facts:
         """One film's "genres", or those of its "directors" or "cast" who have other films."""
         start, end = self.arrays[f"{kind}.indptr"][row : row + 2]
         return self.arrays[f"{kind}.names"][self.arrays[f"{kind}.indices"][start:end]].tolist()
+
+    def shared(self, kind: str, row: int, other: int) -> set[str]:
+        return {*self.labels(kind, row)} & {*self.labels(kind, other)}
 
     def genre_counts(self, genres: tuple[str, ...]) -> Floats:
         """How many of these genres each film has."""

@@ -12,6 +12,7 @@ class Kind(StrEnum):
     CAST = "cast"
     SIMILAR = "similar"
     GENRE = "genre"
+    CRITERION = "criterion"
     HISTORY = "history"  # the history as a whole, with no one liked film behind it
     POPULAR = "popular"
     ACCLAIMED = "acclaimed"
@@ -25,6 +26,7 @@ class Reason:
     film_ids: tuple[int, ...] = ()  # films that the viewer liked, strongest first
     genre: str = ""
     person: str = ""
+    criterion: str = ""
     signal: str = ""  # the one that contributed most
 
     def as_json(self) -> dict[str, Any]:

@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import silu
@@ -46,10 +45,8 @@ class Network(Combiner):
     def learn(self, examples: Examples, directions: Sequence[int]) -> Arrays:
         if examples.lists is None:
             raise TypeError("The network combiner orders films; it cannot predict stars.")
-        scale = {
-            "centre": examples.features.mean(axis=0, dtype=np.float64).astype(np.float32),
-            "spread": examples.features.std(axis=0, dtype=np.float64).astype(np.float32) + 1e-3,
-        }
+        sample = examples.features[:: 1 + len(examples.features) // 100_000]
+        scale = {"centre": sample.mean(axis=0), "spread": sample.std(axis=0) + 1e-3}
         features, targets = _standardised(examples.features, scale), torch.tensor(examples.targets)
         lengths = torch.tensor(examples.lists)
         firsts = lengths.cumsum(0) - lengths
@@ -98,5 +95,6 @@ class Network(Combiner):
 
 
 def _standardised(features: Floats, scale: Arrays) -> Tensor:
-    standard = (features - scale["centre"]) / scale["spread"]
+    standard = features - scale["centre"]
+    standard /= scale["spread"]
     return torch.from_numpy(standard.clip(-FURTHEST, FURTHEST, out=standard))

@@ -34,6 +34,6 @@ RECIPE = Recipe(
             "popularity.return_visits": 40,
             "content.directors": 10,
         },
-        leanings={"factors.above_usual": 0.3},
+        leanings={"factors.above_usual": 0.3, "strengths.fit": 1.5},
     ),
 )

@@ -67,7 +67,7 @@ class Popularity(Signal):
 
 
 def _surge(data: Dataset) -> Floats:
-    """The log of each film's very latest ratings over what its longer run would lead one to expect."""
+    """The log of each film's very latest ratings over what its longer run would suggest."""
     latest, longer = (data.per_film(np.exp2(-data.age / life)) for life in (0.006, 0.06))
     expected = longer * latest.sum() / max(longer.sum(), 1e-9)
     return np.log((latest + 2) / (expected + 2))
