@@ -14,6 +14,7 @@ class Letter(Job):
     content = models.JSONField(default=dict)
 
     class Meta:
+        verbose_name = "mail"
         default_permissions = ()
 
     def __str__(self) -> str:

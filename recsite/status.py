@@ -93,7 +93,7 @@ def _reach(bundle: str) -> None:
 def _backlog(kind: type[Job]) -> dict[str, object]:
     counts = {state: Count("pk", filter=Q(state=state)) for state in ("queued", "running")}
     found = kind._default_manager.filter(UNFINISHED).aggregate(**counts)
-    return {"kind": kind._meta.verbose_name_plural, "queue": kind.queue, **found}
+    return {"kind": kind._meta.verbose_name, "queue": kind.queue, **found}
 
 
 def _failures(kinds: list[type[Job]]) -> list[Job]:

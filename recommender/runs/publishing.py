@@ -76,10 +76,11 @@ def prune() -> None:
 
 def discard_steps(run_id: int) -> None:
     """A run's snapshot holds members' ratings, so it does not outlast the run."""
-    TrainingStep.objects.filter(run=run_id).delete()
     for name, owner in files.runs_of(files.STEPS).items():
         if owner == run_id:
             default_storage.delete(name)
+    # Last, since on a full disk the database needs the room that the files took.
+    TrainingStep.objects.filter(run=run_id).delete()
 
 
 def _lock_kept() -> list[int]:

@@ -93,12 +93,12 @@ def _fit_claimable(
     def fit(row: TrainingStep) -> str:
         return parcels.store(steps[row.number].run(data), row.run_id)
 
+    claimable = _claimable().filter(snapshot=snapshot)
     in_hand: dict[Future[str], Attempt] = {}
     with fitting_pool(steps) as pool:
         while True:
-            while len(in_hand) < THREADS and (
-                row := _claimable().filter(snapshot=snapshot).first()
-            ):
+            # One more than there are threads, so that none waits for the database.
+            while len(in_hand) <= THREADS and (row := claimable.first()):
                 if attempt := Attempt.claim(TrainingStep, row.pk):
                     in_hand[pool.submit(fit, row)] = attempt
             if not in_hand:
@@ -122,6 +122,5 @@ def _rows(snapshot: str) -> QuerySet[TrainingStep]:
 
 
 def _claimable() -> QuerySet[TrainingStep]:
-    return TrainingStep.objects.filter(state=State.QUEUED, run__state=State.RUNNING).order_by(
-        "number"
-    )
+    waiting = TrainingStep.objects.filter(state=State.QUEUED, run__state=State.RUNNING)
+    return waiting.order_by("number")

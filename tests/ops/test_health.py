@@ -47,7 +47,7 @@ def test_the_status_page_shows_the_queue_and_the_models_age_and_loss(admin_clien
     TrainingRun.objects.update(finished_at=timezone.now() - timedelta(days=2))
     TrainingRun.objects.create(recipe="default")
     queues = admin_client.get("/admin/status/").context["queues"]
-    assert {"kind": "training runs", "queue": LONG, "queued": 1, "running": 0} in queues
+    assert {"kind": "training run", "queue": LONG, "queued": 1, "running": 0} in queues
     assert "2\N{NBSP}days old" in findings(admin_client)["Live model"].detail
     assert findings(admin_client)["Files"].fine
     trained.bundle.storage.delete(trained.bundle.name)
