@@ -1,20 +1,17 @@
+"""The recipe that a site trains unless told otherwise. docs/quality.md has its figures."""
+
 from recommender.engine.parts import Blend, Recipe, use, use_if_possible
 
 RECIPE = Recipe(
     "default",
     "Collaborative filtering, NCF, an RNN and TF-IDF, blended on held-out ratings",
-    stars=Blend(
-        (use("mood"), use("content"), use_if_possible("strengths")),
-        use("trees"),
-    ),
+    stars=Blend((use("mood"), use("content"), use_if_possible("strengths")), use("trees")),
     order=Blend(
         (
             use("popularity"),
             use("ease"),
             use("succession"),
-            use("runs"),
             use("kindred"),
-            use("sittings"),
             use("debuts"),
             use("factors", rank=8, sweeps=48, samples=6),
             use("content"),
@@ -30,10 +27,18 @@ RECIPE = Recipe(
             "succession.lately": 50,
             "popularity.likes": 20,
             "popularity.buzz": 50,
-            "debuts.debut": 25,
             "popularity.return_visits": 40,
+            "debuts.debut": 25,
             "content.directors": 10,
         },
-        leanings={"factors.above_usual": 0.3, "strengths.fit": 1.5},
+        leanings={
+            # Against duds: ratings show what people watched, which is not always what they enjoyed.
+            "factors.above_usual": 0.55,
+            "strengths.fit": 1.5,
+            # Towards the viewer's own taste: everyone has heard of the famous films already.
+            "kindred.lift": 0.2,
+            "ncf.affinity": 0.1,
+            "content.genres": 1.0,
+        },
     ),
 )

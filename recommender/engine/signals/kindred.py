@@ -14,19 +14,21 @@ from recommender.engine.signals.base import RISING, Signal, side_by_side
 class Kindred(Signal):
     """Viewer neighbours: what the community raters with the most similar histories liked.
 
+    Each stretch of a rater's history stands as a neighbour of its own, since tastes drift.
     Members are never neighbours, so that a bundle holds no member's ratings.
     """
 
     label = "Viewers with your taste"
     columns = {"liked": RISING, "lift": RISING}
 
-    most_raters: int = 5000
-    memory: float = 40  # the half-life of the viewer's own history, in films
-    sharpness: float = 2.5
+    most_raters: int = 8000
+    stretch: int = 50
+    memory: float = 8  # the half-life of the viewer's own history, in films
+    sharpness: float = 1.5
     half_life: float = 0.3  # as a share of all ratings
 
     def learn(self, data: Dataset) -> Arrays:
-        data = data.where(data.public[data.viewers])
+        data = data.where(data.public[data.viewers]).in_stretches(self.stretch)
         freshness = np.exp2(-data.age / self.half_life)
         activity = np.minimum(data.per_viewer(), 100) * ratio(
             data.per_viewer(freshness), data.per_viewer()
