@@ -32,7 +32,7 @@ class Visitor:
         self.get(page)
         return self.post(action or page, urlencode(fields).encode())
 
-    def upload(self, page, field, name, content, **fields):
+    def upload(self, page, field, name, content, /, **fields):
         self.get(page)
         parts = [(f'name="{key}"', str(value).encode()) for key, value in fields.items()]
         parts.append((f'name="{field}"; filename="{name}"', content))

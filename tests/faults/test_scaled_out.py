@@ -84,10 +84,8 @@ def test_the_steps_of_a_helper_that_is_killed_are_fitted_by_another(cluster):
         run, pids = both_trainers_mid_step(cluster, gates)
         holds_run = [f"Run {run} began" in host.output for host in cluster.hosts[2:]]
         os.kill(pids[holds_run.index(False)], signal.SIGKILL)
-    ended = f"SELECT 1 FROM {RUN} WHERE id = {run} AND state != 'running'"
-    wait_until(
-        lambda: skip_the_silence(cluster.site, STEPS) or cluster.site.query(ended), "the run"
-    )
+    skip_the_silence(cluster.site, STEPS)
+    cluster.site.wait_for_training()
     assert newest(cluster.site, RUN, "state, attempts") == ("done", 1)
 
 
