@@ -3,7 +3,7 @@
 from recommender.engine.arrays import Floats
 from recommender.engine.facts import Facts
 
-FIRST_PULL = 3.0  # in log-odds, with no history
+FIRST_PULL = 3.5  # in log-odds, with no history
 LASTING_PULL = 0.7
 FADING_FILMS = 6  # the length of history at which half of the difference is left
 

@@ -5,11 +5,10 @@ import numpy as np
 from recommender.engine.arrays import Floats, Mask
 from recommender.engine.facts import Facts
 
-FAME_WEIGHT = (
-    1.6  # in log-odds for each factor of e in a film's audience, with the dial turned fully
-)
+# In log-odds, with the dial turned fully.
+FAME_WEIGHT = 3.0  # for each factor of e in a film's audience
 MERIT_WEIGHT = 2.0  # for each star
-GEM_FAME = 0.04  # A gem's audience, beside the largest. Below it, obscurer is no better.
+GEM_FAME = 0.05  # A gem's audience, beside the largest. Below it, obscurer is no better.
 FAVOURITES = 1000
 
 

@@ -12,13 +12,13 @@ from recommender.engine.history import History
 from recommender.engine.measures import DISCOUNTS, TOP, ideal_gain
 from recommender.engine.scale import DAY
 
-MOST_MOMENTS = 2000  # in one replay
+MOST_MOMENTS = 1600  # in one replay
 MOMENTS_PER_VIEWER = 12
 FIRST_MOMENTS = (1, 3, 5, 8)  # Newcomers matter more than their share of the ratings.
-LATER_WEIGHT = 1.0  # of likes from a day or more afterwards, beside the very next ones
+LATER_WEIGHT = 0.7  # of likes from a day or more afterwards, beside the very next ones
 DISGUISED_SHARE = 0.07
 STRANGERS = 15
-SAMPLED_RIVALS = 0.3  # the share of shortlisted films, not liked, that the combiner sees
+SAMPLED_RIVALS = 0.25  # the share of shortlisted films, not liked, that the combiner sees
 
 
 @dataclass(frozen=True)

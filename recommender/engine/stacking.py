@@ -52,9 +52,7 @@ def stack_order(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, 
         signal.label: replay.ndcg(test, [m.features[:, trial.spans[name].start] for m in test])
         for name, signal in trial.signals.items()
     }
-    scores = trial.combine(np.concatenate([moment.features for moment in test]))
-    ends = np.cumsum([len(moment.features) for moment in test])
-    gains[ENSEMBLE] = replay.ndcg(test, np.split(scores, ends[:-1]))
+    gains[ENSEMBLE] = replay.ndcg(test, [trial.combine(moment.features) for moment in test])
     return _combined(blend, fitted[None], lessons + later_lessons), gains
 
 

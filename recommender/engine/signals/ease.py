@@ -21,12 +21,13 @@ class Ease(Signal):
     columns = {"lately": RISING, "just_now": RISING, "ever": RISING, "not_liked": FREE}
 
     head: int = 3000
+    fewest_ratings: int = 5
     ridge: float = 1.5  # times the root of the Gram matrix's trace, so that it grows with the data
     other_weight: float = 0.25  # of a film watched but not liked
     half_life: float = 0.35  # as a share of all ratings
 
     def learn(self, data: Dataset) -> Arrays:
-        head = best(data.counts, min(self.head, np.count_nonzero(data.counts)))
+        head = best(data.counts, min(self.head, int((data.counts >= self.fewest_ratings).sum())))
         freshness = np.exp2(-data.age / self.half_life / 2)
         matrix = data.matrix(np.where(data.liked, 1, self.other_weight) * freshness)[:, head]
         gram = (matrix.T @ matrix).toarray()

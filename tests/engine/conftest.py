@@ -1,0 +1,15 @@
+import pytest
+
+from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.engine.training import train
+from tests.engine import planted
+
+
+@pytest.fixture(scope="session")
+def default_run():
+    return train(RECIPES[DEFAULT], planted.dataset())
+
+
+@pytest.fixture(scope="session")
+def model(default_run):
+    return default_run[0]

@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from recommender.engine.reasons import Kind, Reason
+from recommender.wording import word
+from tests.engine import planted
+from tests.engine.planted import ids_of, viewer
+
+HORROR, COMEDY = ids_of("Horror"), ids_of("Comedy")
+films = st.lists(st.integers(1, 240), unique=True, min_size=2, max_size=12)
+
+
+def score(model, liked, disliked, film):
+    return model.advise(viewer(liked, disliked)).explain([film])[0].score
+
+
+@settings(max_examples=10)
+@given(films)
+def test_a_cited_film_was_liked_and_the_pick_falls_without_it(model, watched):
+    disliked, liked = watched[: len(watched) // 3], watched[len(watched) // 3 :]
+    advice = model.advise(viewer(liked, disliked))
+    for pick in advice.explain(advice.top(4)):
+        assert set(pick.reason.film_ids) <= set(liked)
+        for cited in pick.reason.film_ids:
+            rest = [film for film in liked if film != cited]
+            assert score(model, rest, disliked, pick.film_id) < pick.score
+
+
+def test_each_pick_cites_the_taste_that_it_belongs_to(model):
+    advice = model.advise(viewer(HORROR[:2] + COMEDY[:2]))
+    horror, comedy = advice.explain([HORROR[5], COMEDY[5]])
+    assert horror.reason.film_ids[0] in HORROR
+    assert comedy.reason.film_ids[0] in COMEDY
+
+
+def test_a_named_person_worked_on_both_films(model):
+    catalogue = planted.catalogue()
+    advice = model.advise(viewer(HORROR[:3] + COMEDY[:3]))
+    named = [pick for pick in advice.explain(HORROR[3:] + COMEDY[3:]) if pick.reason.person]
+    assert named
+    for pick in named:
+        credits = catalogue.directors if pick.reason.kind == Kind.DIRECTOR else catalogue.cast
+        for film in (pick.film_id, *pick.reason.film_ids):
+            assert pick.reason.person in credits[film - 1]
+
+
+def test_someone_who_only_disliked_things_is_told_of_no_likes(model):
+    advice = model.advise(viewer(disliked=HORROR[:5]))
+    assert not any(pick.reason.film_ids for pick in advice.explain(advice.top(10)))
+
+
+def test_the_bars_account_for_the_difference_between_two_scores(model):
+    advice = model.advise(viewer(HORROR[:3], genres=("Horror",)))
+    picks = advice.explain([HORROR[5], COMEDY[5]])
+    totals = [sum(share for _, share in advice.breakdown(pick.film_id).signals) for pick in picks]
+    assert np.diff(totals) == pytest.approx(np.diff([pick.score for pick in picks]), abs=0.01)
+
+
+def test_the_breakdown_gives_each_films_true_effect(model):
+    film = HORROR[7]
+    cause, effect = model.advise(viewer(HORROR[:3])).breakdown(film).films[0]
+    rest = [liked for liked in HORROR[:3] if liked != cause]
+    fall = score(model, HORROR[:3], [], film) - score(model, rest, [], film)
+    assert effect == pytest.approx(fall, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("reason", "sentence"),
+    [
+        (Reason(Kind.LIKED, (1, 2)), "Because you liked Heat and {Casino}"),
+        (Reason(Kind.GENRE, genre="Action"), "Because you like Action"),
+        (Reason(Kind.DIRECTOR, (1,), person="Michael Mann"), "Directed by Michael Mann, like Heat"),
+        (
+            Reason(Kind.LIKED_AND_GENRE, (1,), genre="Action"),
+            "Because you liked Heat, and you like Action",
+        ),
+    ],
+)
+def test_wording(reason, sentence):
+    assert word(reason, {1: "Heat", 2: "{Casino}"}) == sentence
+
+
+def test_every_kind_has_its_own_sentence():
+    assert len({word(Reason(kind, (1,)), {1: "Heat"}) for kind in Kind}) == len(Kind)

@@ -1,0 +1,51 @@
+import json
+
+import numpy as np
+import pytest
+
+from recommender.engine import bundle, plan
+from recommender.engine.errors import BadBundle, CannotTrain
+from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.engine.training import train
+from tests.engine import planted
+
+
+def test_the_ensemble_beats_popularity_on_held_out_ratings(default_run):
+    quality = default_run[1].quality
+    assert quality["Ensemble"]["ndcg"] > 3 * quality["Popularity"]["ndcg"]
+    assert quality["Ensemble"]["rmse"] < 0.7 * quality["Popularity"]["rmse"]
+
+
+def test_too_few_ratings_are_refused_with_the_cause():
+    data = planted.dataset()
+    with pytest.raises(CannotTrain, match="there are 50"):
+        train(RECIPES[DEFAULT], data.where(np.arange(len(data)) < 50))
+
+
+def test_a_replay_knows_only_the_past():
+    data = planted.dataset()
+    for replay in plan.replays(len(data)):
+        known = replay.known(data)
+        assert data.times[known].max() <= data.times[~known].min()
+
+
+def test_a_saved_model_gives_the_same_picks(model, tmp_path):
+    bundle.save(model, tmp_path)
+    saved, loaded = (
+        each.advise(planted.viewer([41, 42])) for each in (model, bundle.load(tmp_path))
+    )
+    assert loaded.explain(loaded.top(10)) == saved.explain(saved.top(10))
+
+
+def test_a_truncated_bundle_is_refused(model, tmp_path):
+    bundle.save(model, tmp_path)
+    largest = max(tmp_path.glob("*.npy"), key=lambda path: path.stat().st_size)
+    largest.write_bytes(largest.read_bytes()[:200])
+    with pytest.raises(BadBundle, match="damaged"):
+        bundle.load(tmp_path)
+
+
+def test_an_unknown_format_is_refused(tmp_path):
+    (tmp_path / bundle.MANIFEST).write_text(json.dumps({"format": 999}))
+    with pytest.raises(BadBundle, match="format 999"):
+        bundle.load(tmp_path)
