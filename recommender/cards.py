@@ -171,7 +171,7 @@ class Programme:
             return self.advice.similar(film_ids, count, among=among, exclude=exclude)
         for reach in STEERING_REACH:
             alike = self.advice.similar(film_ids, reach * count, among=among, exclude=exclude)
-            found = self.advice.top(count, among=alike, **steering)
+            found = self.advice.top(count, among=alike, exclude=exclude, **steering)
             if len(found) == count or len(alike) < reach * count:
                 break
         return found

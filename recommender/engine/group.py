@@ -41,7 +41,7 @@ class Attendee:
         )
 
     def proposals(self, among: Ints) -> Ints:
-        loved = self.viewer.film_ids[self.viewer.stars >= LIKED] if self.rewatches else []
+        loved = self.viewer.film_ids[(self.viewer.stars >= LIKED) & self.rewatches]
         proposed = [*self.advice.shortlist(among=among), *self.watchlist, *loved]
         return np.intersect1d(np.array(proposed, np.int64), among)
 

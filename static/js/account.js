@@ -1,4 +1,4 @@
-// The upload box names its file and refuses an oversized one unsent; secrets can be copied.
+// The upload box names its file and refuses an oversized one unsent.
 (() => {
   document.addEventListener("change", ({ target }) => {
     if (!target.matches("[data-largest]")) return;
@@ -8,14 +8,5 @@
     label.textContent = file?.name ?? label.dataset.prompt;
     target.setCustomValidity(file?.size > target.dataset.largest ? target.dataset.tooLarge : "");
     if (file) target.reportValidity();
-  });
-
-  document.addEventListener("click", async ({ target }) => {
-    if (!target.matches("[data-copy]")) return;
-    const secret = document.getElementById(target.dataset.copy);
-    getSelection().selectAllChildren(secret);
-    // Browsers offer the clipboard only over HTTPS and on localhost.
-    await navigator.clipboard?.writeText(secret.textContent);
-    target.textContent = navigator.clipboard ? "Copied" : "Selected";
   });
 })();

@@ -126,7 +126,7 @@ def test_a_members_pages(visit, audit):
     upload = {"name": "ratings.csv", "mimeType": "text/csv", "buffer": LETTERBOXD.encode()}
     page.locator("[type=file]").set_input_files(upload)
     page.get_by_role("button", name="Import").click()
-    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    expect(page.get_by_text("Undo import")).to_be_visible()
     audit.check()
     assert not audit.faults
 

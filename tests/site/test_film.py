@@ -51,7 +51,7 @@ def test_a_longer_history_takes_no_more_queries(viewer, member, trained, film):
 
 
 def test_a_poster_takes_the_place_of_the_title_card(client, film):
-    Film.objects.filter(pk=film.pk).note(poster="0a" * 16)
+    Film.objects.filter(pk=film.pk).note(poster="0a" * 12)
     assert '<div class="poster"><img class="title-card"' in client.get(film.get_absolute_url()).text
 
 
