@@ -88,7 +88,7 @@ class Advice:
         rows = self._facts.rows(ids)
         known = rows >= 0
         verdicts = self._history.stars[self._history.judged]
-        stars = np.full(len(rows), (verdicts.sum() + 5 * NO_VERDICT) / (len(verdicts) + 5))
+        stars = np.full(len(rows), np.mean([*verdicts.tolist(), *[NO_VERDICT] * 5]))
         stars[known] = self._predict(rows[known], None if when is None else when[known])
         return stars
 

@@ -13,7 +13,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
 
-def best(scores: Floats, count: int) -> Ints:
+def best(scores: Floats | Ints, count: int) -> Ints:
     """Positions of the `count` highest scores, highest first."""
     if count >= len(scores):
         return np.argsort(-scores, kind="stable")

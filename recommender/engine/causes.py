@@ -31,7 +31,7 @@ def causes(ranker: Ranker, picks: Ints, suspects_each: int = 3) -> list[list[Cau
     evidence[-LATEST_LIKES:] = np.inf
     leaders = np.argsort(-evidence, axis=0, kind="stable")[: LATEST_LIKES + suspects_each]
     votes = np.bincount(leaders.ravel(), np.repeat(0.3 ** np.arange(len(leaders)), len(picks)))
-    tried = best(votes, min(MOST_VERSIONS, np.count_nonzero(votes)))
+    tried = best(votes, min(MOST_VERSIONS, int(np.count_nonzero(votes))))
     versions = np.argsort(-evidence[tried], axis=0, kind="stable")[: len(leaders)]
     asked = np.concatenate([picks, ranker.facts.yardstick])
     features = ranker.ensemble.features(history.without_each(likes[tried]), asked)

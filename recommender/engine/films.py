@@ -72,7 +72,7 @@ class Films:
     @cached_property
     def filled_years(self) -> Floats:
         known = self.years[~np.isnan(self.years)]
-        typical = np.median(known) if len(known) else 0.0
+        typical = float(np.median(known)) if len(known) else 0.0
         return np.nan_to_num(self.years, nan=typical).astype(np.float32)
 
     @cached_property

@@ -33,8 +33,9 @@ def first_parts(titles: Sequence[str], years: Floats, genres: Sequence[Sequence[
         title = _ARTICLE.sub("", titles[row].casefold())
         stem = _INSTALMENT.sub("", title)
         short = _CONTINUATION.sub("", stem)
-        before = series.get(stem, series.get(short))
-        if before is not None and title != short and continues(row, before):
+        # The very same title again is a remake.
+        names = [name for name in (stem, short) if name != title and name in series]
+        if names and continues(row, before := series[names[0]]):
             firsts[row] = firsts[before]
             series[short] = row
         elif stem != short and not stem.endswith("s") and short not in series and " " in short:

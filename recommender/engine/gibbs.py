@@ -66,7 +66,6 @@ class Side:
             weights[self.order],
             other.regressors(),
             self.precision,
-            np.ones(len(self.active)),
             means[self.active],
             self.random.standard_normal((len(self.active), means.shape[1])),
         )

@@ -23,7 +23,7 @@ def related(model: Model, viewer: Viewer, film_id: int, count: int) -> list[int]
     allowed = np.flatnonzero(~facts.mask([film_id, *viewer.film_ids, *viewer.hidden_ids]))
     if (links := content.evidence(sought, allowed)) is None:
         return []
-    closest = best(links[0], min(max(CONSIDERED, count), np.count_nonzero(links)))
+    closest = best(links[0], min(max(CONSIDERED, count), int(np.count_nonzero(links))))
     ids, merit = facts.ids[allowed[closest]], links[0, closest]
     if len(viewer.film_ids):
         merit = merit * model.advise(viewer).scores(ids)

@@ -5,6 +5,8 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
 
+FEWEST_FOR_BLAS = 8
+
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def solve_rows(
@@ -14,15 +16,13 @@ def solve_rows(
     weights: Floats,
     other: Floats,
     precision: Floats,
-    precision_scale: Floats,
     prior_means: Floats,
     noise: Floats,
 ) -> Floats:
     """Regress each row's targets on the other side's vectors, under a Gaussian prior.
 
-    Row r holds entries `starts[r]` to `starts[r + 1]`; its prior has mean `prior_means[r]` and
-    precision `precision * precision_scale[r]`. With standard normal `noise` the result is a draw
-    from the posterior; with zeros it is the posterior's mean.
+    Row r holds entries `starts[r]` to `starts[r + 1]`, and its prior has mean `prior_means[r]`.
+    With standard normal `noise` the result is a draw from the posterior; with zeros, its mean.
     """
     size = other.shape[1]
     solved = np.empty((len(starts) - 1, size), np.float32)
@@ -34,7 +34,7 @@ def solve_rows(
         for a in range(size):
             right[a] = 0.0
             for b in range(size):
-                gram[a, b] = precision[a, b] * precision_scale[row]
+                gram[a, b] = precision[a, b]
                 right[a] += gram[a, b] * prior_means[row, b]
         for entry in range(count):
             root = np.sqrt(weights[first + entry])
@@ -42,8 +42,13 @@ def solve_rows(
             for a in range(size):
                 seen[entry, a] = other[columns[first + entry], a] * root
                 right[a] += seen[entry, a] * target
-        if count:
+        if count >= FEWEST_FOR_BLAS:
             gram += seen[:count].T @ seen[:count]
+        else:
+            for entry in range(count):
+                for a in range(size):
+                    for b in range(a + 1):
+                        gram[a, b] += seen[entry, a] * seen[entry, b]
         _draw(gram, right, noise[row])
         solved[row] = right
     return solved

@@ -76,11 +76,12 @@ def assemble(
         return _assemble_private(recipe, data, *fitted)
     results = list(zip(plan.steps(recipe, len(data)), fitted, strict=True))
     progress("Learning to predict stars", FITTING_SHARE)
-    stars, errors = stack_stars(recipe.stars, data, _by_split(results, "stars"))
-    order, gains = None, {}
+    stars, errors = stack_stars(recipe.stars, data, by_split(results, "stars"))
+    order = None
+    gains: dict[str, float] = {}
     if recipe.order:
         progress("Learning to order picks", 0.7)
-        order, gains = stack_order(recipe.order, data, _by_split(results, "order"))
+        order, gains = stack_order(recipe.order, data, by_split(results, "order"))
     progress("Assembling the model", 0.97)
     model = Model(recipe.name, Facts.of(data), stars, order)
     labels = dict.fromkeys([ENSEMBLE, POPULARITY, *gains, *errors])
@@ -102,7 +103,7 @@ def _assemble_private(recipe: Recipe, data: Dataset, fitted: Arrays) -> tuple[Mo
     return Model(recipe.name, facts, stars, None), report
 
 
-def _by_split(results: list[tuple[Step, Arrays]], question: str) -> Mapping[object, Arrays]:
+def by_split(results: list[tuple[Step, Arrays]], question: str) -> Mapping[object, Arrays]:
     merged: dict[object, Arrays] = {}
     for step, arrays in results:
         if step.question == question:

@@ -42,7 +42,10 @@ def from_site() -> Source:
 
 
 def from_files(path: Path, scale: Scale | None = None, progress: Progress = silent) -> Source:
-    read = datasets.read_dataset(path, scale=scale, progress=progress)
+    return from_dataset(datasets.read_dataset(path, scale=scale, progress=progress))
+
+
+def from_dataset(read: datasets.Dataset) -> Source:
     raters, movie_ids, stars, times = (
         read.ratings[name].to_numpy() for name in ("rater", "movie_id", "stars", "time")
     )

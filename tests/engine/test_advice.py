@@ -43,8 +43,9 @@ def test_a_chosen_genre_still_counts_after_five_likes(model):
 
 
 def test_a_dislike_lowers_films_like_it(model):
-    before, after = (model.advise(viewer(DRAMA[:3], own)) for own in ([], HORROR[:3]))
-    assert after.stars(HORROR[3:]).mean() < before.stars(HORROR[3:]).mean()
+    advice = model.advise(viewer(disliked=HORROR[:4]))
+    assert advice.stars(HORROR[4:]).mean() < advice.stars(DRAMA[4:]).mean()
+    assert share(advice.top(10), HORROR) <= 0.1
 
 
 @settings(max_examples=25)

@@ -32,7 +32,7 @@ class WeightedSum(Combiner):
             weights += step * min(1.0, 0.5 / max(np.abs(step).max(), 1e-9))
             if np.abs(step).max() < 1e-3:
                 break
-        return {"weights": weights / spread, "centre": centre, "base": np.float32([base])}
+        return {"weights": weights / spread, "centre": centre, "base": np.array([base])}
 
     def predict(self, features: Floats) -> Floats:
         return (features - self.arrays["centre"]) @ self.arrays["weights"] + self.arrays["base"]

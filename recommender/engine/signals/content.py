@@ -9,7 +9,7 @@ from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import RISING, Signal, side_by_side
 
-FIELDS = ("words", "genres", "directors", "cast")
+FIELDS = {"words": 2, "genres": 0.2, "directors": 1, "cast": 1}  # with their weight as evidence
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,5 +53,5 @@ class Content(Signal):
         return side_by_side(history, films, *columns)
 
     def evidence(self, history: History, films: Ints) -> Floats:
-        likeness = (field[history.films] @ field[films].T for field in self._fields)
-        return sum(w * part.toarray() for w, part in zip((2, 0.2, 1, 1), likeness, strict=True))
+        likeness = [(field[history.films] @ field[films].T).toarray() for field in self._fields]
+        return np.average(likeness, axis=0, weights=list(FIELDS.values()))

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from recommender.engine.arrays import Arrays, Floats, Ints
+from recommender.engine.arrays import Arrays, Floats, Ints, Mask
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
@@ -46,7 +46,7 @@ class Debuts(Signal):
             "promise": promise.clip(min=0).astype(np.float32),
             "unproven": 3 / (3 + data.counts),
             "years": years,
-            "newest": np.float32([data.newest_year]),
+            "newest": np.array([data.newest_year], np.float32),
         }
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
@@ -61,7 +61,7 @@ class Debuts(Signal):
         return side_by_side(history, films, *columns)
 
 
-def _record(circle: sparse.csr_array, audience: Floats, released: Floats) -> Floats:
+def _record(circle: sparse.csr_array, audience: Floats, released: Mask) -> Floats:
     """How the other films of a film's people, or of its series, did."""
     links = circle.tocoo()
     own, counted = (audience * released)[links.row], released[links.row] * 1.0

@@ -48,13 +48,13 @@ class Factors(Signal):
         stride = max(1, (self.sweeps - burn_in) // max(1, min(self.samples, room)))
         draws = list(islice(chain, burn_in + stride - 1, self.sweeps, stride))
         return {
-            "mean": np.float32([data.mean]),
+            "mean": np.array([data.mean], np.float32),
             "choices": choices,
             "fame": fame[:, 0],
             "films": np.stack([draw.films for draw in draws], axis=1),
-            "links": np.float32([draw.link for draw in draws]),
-            "precisions": np.float32([draw.precision for draw in draws]),
-            "noise": np.float32([np.mean([draw.noise for draw in draws])]),
+            "links": np.array([draw.link for draw in draws], np.float32),
+            "precisions": np.array([draw.precision for draw in draws], np.float32),
+            "noise": np.array([np.mean([draw.noise for draw in draws])], np.float32),
         }
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:

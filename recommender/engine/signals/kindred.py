@@ -33,7 +33,7 @@ class Kindred(Signal):
         activity = np.minimum(data.per_viewer(), 100) * ratio(
             data.per_viewer(freshness), data.per_viewer()
         )
-        raters = best(activity, min(self.most_raters, np.count_nonzero(activity)))
+        raters = best(activity, min(self.most_raters, int(np.count_nonzero(activity))))
         rarity = (data.counts + 5) ** -0.25
         tastes = unit_rows(data.matrix(np.where(data.liked, 1, 0.4) * rarity[data.films])[raters])
         likes = data.matrix(data.liked * freshness)[raters]

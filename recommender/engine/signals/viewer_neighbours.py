@@ -31,7 +31,7 @@ class ViewerNeighbours(Signal):
     def learn(self, data: Dataset) -> Arrays:
         usual, surprises = fit_baseline(data)
         activity = data.per_viewer() * data.public
-        raters = best(activity, min(self.most_raters, np.count_nonzero(activity)))
+        raters = best(activity, min(self.most_raters, int(np.count_nonzero(activity))))
         matrix = data.matrix(surprises)[raters]
         return {
             **pack("surprises", sparse.csr_array(matrix.T)),

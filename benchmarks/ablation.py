@@ -1,0 +1,59 @@
+"""Measures what each signal adds to the default recipe's order.
+
+    python benchmarks/ablation.py FOLDER...
+
+Only the earliest 80% of each set is used, so the result may guide choices. The signals are fitted
+once; the combiner is fitted again without each, and orders the same held-out shortlists.
+"""
+
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import django
+import numpy as np
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+django.setup()
+
+from recommender.engine import plan, replay, stacking, training  # noqa: E402
+from recommender.engine.ensemble import Ensemble  # noqa: E402
+from recommender.engine.recipes import DEFAULT, RECIPES  # noqa: E402
+from recommender.lab.sources import from_files  # noqa: E402
+
+
+def ablate(folder: Path) -> dict[str, float]:
+    """NDCG@10 without each signal, and under "" with them all."""
+    everything = from_files(folder).data
+    data = everything.where(everything.age >= 0.2)
+    recipe = plan.suited(RECIPES[DEFAULT], data)
+    blend = recipe.order
+    assert blend
+    steps = [step for step in plan.steps(recipe, len(data)) if step.question == "order"]
+    steps = [step for step in steps if step.split]
+    with training.fitting_pool(steps) as pool:
+        results = list(zip(steps, pool.map(lambda step: step.run(data), steps), strict=True))
+    lessons, test, _ = stacking.replayed(blend, data, training.by_split(results, "order"))
+    gains = {}
+    for name in ["", *(part.name for part in blend.signals)]:
+        kept = [not column.startswith(f"{name}.") for column in Ensemble(blend, {}).columns]
+        fewer = [replace(lesson, features=lesson.features[:, kept]) for lesson in lessons]
+        trial = stacking.combined(blend.without(name), {}, fewer)
+        gains[name] = replay.ndcg(test, [trial.combine(each.features[:, kept]) for each in test])
+    return gains
+
+
+def main() -> None:
+    folders = [Path(argument) for argument in sys.argv[1:]]
+    results = [ablate(folder) for folder in folders]
+    print("without", *(folder.name for folder in folders), "mean change", sep="\t")
+    for name in results[0]:
+        change = np.mean([gains[name] / gains[""] - 1 for gains in results])
+        row = (f"{gains[name]:.4f}" for gains in results)
+        print(name or "nothing", *row, f"{change:+.1%}", sep="\t")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""From the whole catalogue to a list: shortlist, score, filter and vary."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Ints, Mask, best
+from recommender.engine.ensemble import Scouting
+from recommender.engine.facts import Facts
+from recommender.engine.fame_dial import fame_lean, favourites
+
+STARS_AT_ONCE = 2000
+
+
+@dataclass(frozen=True)
+class Selection:
+    facts: Facts
+    scouting: Scouting
+    score: Callable[[Ints], Floats]
+    stars: Callable[[Ints], Floats]
+    favoured: Mask  # by `score`, in a way that the scouts know nothing of
+
+    def shortlist(self, allowed: Mask, count: int = 0, *favoured: Mask) -> Ints:
+        pools = [allowed, *(allowed & films for films in (self.favoured, *favoured))]
+        found = [self.scouting.shortlist(np.flatnonzero(pool), at_least=count) for pool in pools]
+        return np.unique(np.concatenate(found))
+
+    def ranked(self, allowed: Mask, count: int, obscurity: float, min_stars: float | None) -> Ints:
+        """At least `count` films, best first, unless the allowed ones run out."""
+        lean = fame_lean(self.facts, obscurity)
+        films = self.shortlist(allowed, count, *([favourites(lean, allowed)] if obscurity else []))
+        if min_stars:
+            films = self._good_enough(films, allowed, min_stars, count)
+        return films[best(self.score(films) + lean[films], len(films))] if len(films) else films
+
+    def _good_enough(self, shortlist: Ints, allowed: Mask, min_stars: float, count: int) -> Ints:
+        """Films whose card would show at least these stars, looking further if there are few."""
+        rest = np.setdiff1d(np.flatnonzero(allowed), shortlist)
+        rest = rest[best(self.facts.usual_stars[rest], len(rest))]
+        kept = np.empty(0, np.int64)
+        for films in [shortlist, *np.array_split(rest, len(rest) // STARS_AT_ONCE + 1)]:
+            kept = np.append(kept, films[self.stars(films).round(1) >= min_stars])
+            if len(kept) >= count:
+                break
+        return kept
