@@ -22,11 +22,6 @@ QUEUE_A_RUN = """
 from recommender.runs.scheduling import request_training
 request_training({recipe!r}, "command")
 """
-AWAIT_TRAINERS = """
-import time
-from jobs.presence import alive
-while not alive("long"): time.sleep(0.2)
-"""
 NEWEST_RUN = """
 SELECT (julianday(finished_at) - julianday(started_at)) * 86400, score
 FROM recommender_trainingrun ORDER BY id DESC LIMIT 1
@@ -43,15 +38,13 @@ def time_runs(home: Path, cores: list[int], recipe: str, repeats: int) -> list[t
             trainer = serving(home, "--only", "trainer", program=program, REDIS_URL=redis.url)
             site: Site = stack.enter_context(trainer)
             waiting.wait_until(lambda: "Its data is in" in site.output, "a trainer")  # noqa: B023
-        # Start-up queues a run of its own on an untrained site. It also fills the disk's caches.
-        site.wait_for_training()
-        manage(home, "shell", "-c", AWAIT_TRAINERS, REDIS_URL=redis.url)
         runs = []
-        for _ in range(repeats):
+        for _ in range(1 + repeats):
             manage(home, "shell", "-c", QUEUE_A_RUN.format(recipe=recipe), REDIS_URL=redis.url)
             site.wait_for_training()
             runs += site.query(NEWEST_RUN)
-    return runs
+    # The first only waits out the trainers' start, and fills the caches.
+    return runs[1:]
 
 
 def main() -> None:
