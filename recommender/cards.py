@@ -20,6 +20,7 @@ from recommender import explanation_log
 from recommender.bridge import TAPS, viewer_of
 from recommender.engine.advice import Advice
 from recommender.engine.arrays import Ints, Mask
+from recommender.engine.fame_dial import fame_lean, favourites
 from recommender.engine.history import Viewer
 from recommender.engine.reasons import Pick
 from recommender.live import Live, live_model
@@ -169,6 +170,11 @@ class Programme:
         among = self._among(within)
         if not steering:
             return self.advice.similar(film_ids, count, among=among, exclude=exclude)
+        if (obscurity := steering.get("obscurity", 0)) > 0:
+            # Likeness leans to the famous, so gems have to be sought among gems.
+            facts = self.live.model.facts
+            allowed = facts.mask(among)
+            among = facts.ids[allowed & favourites(fame_lean(facts, obscurity), allowed)]
         for reach in STEERING_REACH:
             alike = self.advice.similar(film_ids, reach * count, among=among, exclude=exclude)
             found = self.advice.top(count, among=alike, exclude=exclude, **steering)
