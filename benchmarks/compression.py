@@ -1,8 +1,9 @@
 """Measures what pruning and int8 weights do to the stars networks' size, speed and error.
 
-    python benchmarks/compression.py ml-100k/
+    python benchmarks/compression.py ml-100k/ [--speed]
 
 Each network is trained once, on four fifths of the ratings, and then stored in several ways.
+--speed also times the scoring of every film for one viewer, and needs an idle machine.
 """
 
 import os
@@ -42,31 +43,32 @@ def error(signal: Signal, known: Dataset, hidden: Dataset) -> float:
     return rmse(np.concatenate(predicted).clip(LOWEST, HIGHEST), hidden.stars)
 
 
-def main(path: str) -> None:
+def main(path: str, speed: bool) -> None:
     from recommender.lab.sources import from_files
 
     torch.set_num_threads(1)
     data = from_files(Path(path)).data
     fold = random_folds(data, 5, seed=0)[0]
     known, hidden = fold.training(data), data.where(fold.hidden)
-    print(f"{'':22} {'kB':>6} {'zipped':>6} {'ms':>6} {'RMSE':>7}")
+    print(f"{'':22} {'kB':>6} {'zipped':>6} {'RMSE':>7}")
     for name in NETWORKS:
         trained = use(name, int8=False).build("signals").fit(known)
         for label, (pruned, int8) in STORAGE.items():
             signal = replace(trained, arrays=compress(trained.arrays, pruned=pruned, int8=int8))
             stored = b"".join(array.tobytes() for array in signal.arrays.values())
             everything = partial(signal.score, known.history(0), np.arange(data.shape[1]))
-            seconds = min(timeit.repeat(everything, number=1, repeat=50))
             print(
                 f"{name:10} {label:11} {len(stored) / 1e3:6.0f}",
-                f"{len(zlib.compress(stored)) / 1e3:6.0f} {seconds * 1e3:6.2f}",
-                f"{error(signal, known, hidden):7.4f}",
+                f"{len(zlib.compress(stored)) / 1e3:6.0f} {error(signal, known, hidden):7.4f}",
+                f"{min(timeit.repeat(everything, number=1, repeat=50)) * 1e3:6.2f} ms"
+                if speed
+                else "",
             )
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2 or sys.argv[2:] not in ([], ["--speed"]):
         sys.exit(__doc__)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
     django.setup()
-    main(*sys.argv[1:])
+    main(sys.argv[1], speed="--speed" in sys.argv)
