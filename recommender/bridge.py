@@ -17,6 +17,7 @@ from recommender.engine.model import Model
 from recommender.engine.scale import CRITERIA, DISLIKE, LIKE
 
 TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}
+BURST_SECONDS = 20
 
 
 def viewer_of(member: Member | AnonymousUser) -> Viewer:
@@ -35,7 +36,7 @@ def viewer_of(member: Member | AnonymousUser) -> Viewer:
     return Viewer(
         film_ids=table[:, 0].astype(np.int64),
         stars=table[:, 1],
-        times=table[:, 2],
+        times=_by_burst(table[:, 2]),
         genres=tuple(member.genres),
         hidden_ids=np.array(hidden, np.int64),
         criteria=_criteria(table[:, 3:]),
@@ -94,6 +95,12 @@ def _criteria(scores: Floats, unscored_before: int = 0) -> Floats | None:
     if np.isnan(scores).all():
         return None
     return np.pad(scores.astype(np.float16), [(unscored_before, 0), (0, 0)], constant_values=np.nan)
+
+
+def _by_burst(times: Floats) -> Floats:
+    """Taps in quick succession get one time, since their order is only that of the page."""
+    firsts = ~(np.diff(times, prepend=np.nan) < BURST_SECONDS)
+    return times[firsts][np.cumsum(firsts) - 1]
 
 
 def _stars(thumb: int, stars: float | None) -> float:

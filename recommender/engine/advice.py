@@ -11,7 +11,7 @@ from recommender.engine.ensemble import Ensemble
 from recommender.engine.explaining import Explainer
 from recommender.engine.facts import Facts
 from recommender.engine.history import Viewer
-from recommender.engine.ranker import Ranker
+from recommender.engine.ranker import LONGEST_HISTORY, Ranker
 from recommender.engine.reasons import Breakdown, Kind, Pick, Reason
 from recommender.engine.scale import HIGHEST, LOWEST, NO_VERDICT
 from recommender.engine.selection import Selection
@@ -31,7 +31,9 @@ class Advice:
         self._watched = facts.mask(viewer.film_ids)
         self._open = ~self._watched & ~facts.mask(viewer.hidden_ids)
         self._pull = genre_pull(facts, viewer.genres, len(self._history))
-        self._ranker = Ranker(facts, order or stars, order is None, self._history)
+        self._ranker = Ranker(
+            facts, order or stars, order is None, self._history.last(LONGEST_HISTORY)
+        )
         self._explainer = Explainer(self._ranker, viewer.genres, self._pull)
 
     def top(

@@ -82,6 +82,13 @@ class Dataset:
             per_rating.append("criteria")
         return replace(self, **{name: getattr(self, name)[kept] for name in per_rating})
 
+    def sampled(self, most_ratings: int | None) -> "Dataset":
+        """Whole viewers, drawn at random, to about that many ratings. Members always stay."""
+        if most_ratings is None or len(self) <= most_ratings:
+            return self
+        drawn = np.random.default_rng(len(self)).random(self.shape[0]) * len(self) < most_ratings
+        return self.where((drawn | ~self.public)[self.viewers])
+
     def in_stretches(self, length: int) -> "Dataset":
         """The same ratings, as if a new viewer took over after every `length` of them."""
         firsts = self.places % length == 0

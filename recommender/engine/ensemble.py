@@ -1,13 +1,13 @@
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from recommender.engine.arrays import Arrays, Floats, Ints, best, ratio, unnest
+from recommender.engine.arrays import Arrays, Floats, Ints, ratio, unnest
 from recommender.engine.combiners.base import Combiner
 from recommender.engine.history import History
 from recommender.engine.parts import Blend
+from recommender.engine.scouting import Scouting
 from recommender.engine.signals.base import Signal
 
 PLAIN_SHORTLIST = 240
@@ -69,13 +69,12 @@ class Ensemble:
     def _leaned(self, rows: Floats) -> Floats:
         return (rows - self.combiner.arrays["centre"]) * self._leanings
 
-    def scout(self, history: History, catalogue_size: int) -> "Scouting":
-        everything = np.arange(catalogue_size)
+    def scout(self, history: History, catalogue_size: int) -> Scouting:
         if not self.blend.scouts:
-            return Scouting([self.combine(self.features(history, everything))], [PLAIN_SHORTLIST])
-        names = [scout.split(".") for scout in self.blend.scouts]
-        scores = {name: self.signals[name].score(history, everything) for name in dict(names)}
-        views = [scores[name][..., [*self.signals[name].columns].index(own)] for name, own in names]
+            scores = self.combine(self.features(history, np.arange(catalogue_size)))
+            return Scouting([scores], [PLAIN_SHORTLIST])
+        names = (scout.split(".") for scout in self.blend.scouts)
+        views = [self.signals[name].sweep(history, own, catalogue_size) for name, own in names]
         return Scouting(views, list(self.blend.scouts.values()))
 
     def evidence(self, history: History, films: Ints) -> Floats:
@@ -85,18 +84,3 @@ class Ensemble:
             if (links := signal.evidence(history, films)) is not None:
                 total += ratio(links, np.abs(links).max(initial=0))
         return total
-
-
-@dataclass(frozen=True)
-class Scouting:
-    """A quick look at the whole catalogue, from which shortlists are drawn."""
-
-    views: list[Floats]  # each: versions of the history × films
-    quotas: list[int]
-
-    def shortlist(self, allowed: Ints, version: int = 0, at_least: int = 0) -> Ints:
-        quotas: Iterable[int] = [max(self.quotas[0], at_least), *self.quotas[1:]]
-        chosen = [
-            best(view[version, allowed], n) for view, n in zip(self.views, quotas, strict=True)
-        ]
-        return allowed[np.unique(np.concatenate(chosen))]

@@ -96,6 +96,8 @@ class Facts:
 
     def genre_counts(self, genres: tuple[str, ...]) -> Floats:
         """How many of these genres each film has."""
+        if not genres:
+            return np.zeros(len(self), np.float32)
         return self._genres @ np.isin(self.arrays["genres.names"], genres).astype(np.float32)
 
     @cached_property

@@ -1,13 +1,18 @@
 """What a viewer has watched: the only thing that a signal knows of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, ratio
 from recommender.engine.people import ANYONE, Person
-from recommender.engine.scale import LIKE, LIKED, NO_VERDICT
+from recommender.engine.scale import DUD, LIKE, LIKED, NO_VERDICT
+
+LUKEWARM = 0.5
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,30 @@ class History:
         criteria = None if self.criteria is None else self.criteria[:end]
         return History(*per_film, kept, criteria, self.person)
 
+    def last(self, count: int) -> "History":
+        """Only the latest films of a history that has one version."""
+        if len(self) <= count:
+            return self
+        per_film = (part[-count:] for part in (self.films, self.stars, self.times, self.judged))
+        films, stars, times, judged = per_film
+        criteria = None if self.criteria is None else self.criteria[-count:]
+        return History(films, stars, times, judged, self.kept[:, -count:], criteria, self.person)
+
+    def remembered(self, owner: object, work: Callable[[], Result]) -> Result:
+        """A page asks a signal about one history several times; what it made of it is kept."""
+        # The owner is kept too, so that no other can come to have its id.
+        if id(owner) not in self._memory:
+            self._memory[id(owner)] = owner, work()
+        return self._memory[id(owner)][1]
+
+    @cached_property
+    def _memory(self) -> dict[int, tuple[object, Any]]:
+        return {}
+
+    @cached_property
+    def _recencies(self) -> dict[float, Floats]:
+        return {}
+
     def as_likes(self) -> "History":
         """As it would be for someone who only ever taps "like"."""
         stars = np.where(self.liked, np.float32(LIKE), self.stars)
@@ -85,6 +114,11 @@ class History:
     @cached_property
     def liked(self) -> Mask:
         return self.stars >= LIKED
+
+    @cached_property
+    def interest(self) -> Floats:
+        """How far each film asks for more of its kind: a dud not at all."""
+        return np.select([self.liked, self.stars > DUD], [1, LUKEWARM], 0).astype(np.float32)
 
     @cached_property
     def weights(self) -> Floats:
@@ -112,8 +146,14 @@ class History:
         Films of one moment share their weight equally, so an import that is all dated one
         day counts as a whole and not as its last few rows.
         """
-        weights = self.weights * np.exp2(-self.later_films / np.float32(half_life))
-        if not len(self):
+        if half_life not in self._recencies:
+            weights = self.weights * np.exp2(-self.later_films / np.float32(half_life))
+            self._recencies[half_life] = self._shared_within_moments(weights)
+            self._recencies[half_life].flags.writeable = False
+        return self._recencies[half_life]
+
+    def _shared_within_moments(self, weights: Floats) -> Floats:
+        if not len(self) or self._moments[-1] == len(self) - 1:
             return weights
         firsts = np.flatnonzero(np.diff(self._moments, prepend=-1))
         shared = ratio(*(np.add.reduceat(w, firsts, axis=1) for w in (weights, self.weights)))

@@ -69,6 +69,7 @@ class Recipe:
     order: Blend | None = None  # without one, films are ordered by their predicted stars
     # Its one signal is differentially private, so nothing else in the model may see the ratings.
     private: bool = False
+    most_ratings: int | None = None  # beyond which it trains on a sample of viewers
 
     def variant(self, suffix: str, summary: str, stars: Blend) -> "Recipe":
         """An ablation: another way to predict stars, by which its films are also ordered."""

@@ -4,12 +4,14 @@ from functools import cached_property
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.ensemble import Ensemble, Scouting
+from recommender.engine.ensemble import Ensemble
 from recommender.engine.facts import Facts
 from recommender.engine.history import History
 from recommender.engine.scale import NO_VERDICT
+from recommender.engine.scouting import Scouting
 
 ODDS_PER_STAR = 2.0
+LONGEST_HISTORY = 600  # Earlier films weigh next to nothing in the order, and cost time.
 
 
 @dataclass(frozen=True)

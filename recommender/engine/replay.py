@@ -10,6 +10,7 @@ from recommender.engine.dataset import Dataset
 from recommender.engine.ensemble import Ensemble
 from recommender.engine.history import History
 from recommender.engine.measures import DISCOUNTS, TOP, ideal_gain
+from recommender.engine.ranker import LONGEST_HISTORY
 from recommender.engine.scale import DAY
 
 MOST_MOMENTS = 1600  # in one replay
@@ -66,7 +67,8 @@ def _cuts(history: History, known: int, reached: int, random: np.random.Generato
 def _moments(
     ensemble: Ensemble, history: History, cuts: Ints, films: int, random: np.random.Generator
 ) -> list[Moment]:
-    past = _disguise(history.up_to(cuts), random)
+    past = history.up_to(cuts)
+    past = _disguise(replace(past, kept=past.kept & (past.later_films < LONGEST_HISTORY)), random)
     scouting = ensemble.scout(past, films)
     # Search and filters ask about films that no scout would choose, so some are shown here too.
     strangers = random.integers(films, size=STRANGERS)
@@ -74,7 +76,7 @@ def _moments(
     for version, cut in enumerate(cuts):
         unseen = np.ones(films, bool)
         unseen[history.films[:cut]] = False
-        shortlist = scouting.shortlist(np.flatnonzero(unseen), version)
+        shortlist = scouting.shortlist(unseen, version)
         shortlists.append(np.union1d(shortlist, strangers[unseen[strangers]]))
     asked = np.unique(np.concatenate(shortlists))
     features = ensemble.features(past, asked)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, best
-from recommender.engine.ensemble import Scouting
 from recommender.engine.facts import Facts
 from recommender.engine.fame_dial import fame_lean, favourites
+from recommender.engine.scouting import Scouting
 
 STARS_AT_ONCE = 2000
 
@@ -23,7 +23,7 @@ class Selection:
 
     def shortlist(self, allowed: Mask, count: int = 0, *favoured: Mask) -> Ints:
         pools = [allowed, *(allowed & films for films in (self.favoured, *favoured))]
-        found = [self.scouting.shortlist(np.flatnonzero(pool), at_least=count) for pool in pools]
+        found = [self.scouting.shortlist(pool, at_least=count) for pool in pools]
         return np.unique(np.concatenate(found))
 
     def ranked(self, allowed: Mask, count: int, obscurity: float, min_stars: float | None) -> Ints:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 
 import joblib
 from threadpoolctl import threadpool_limits
@@ -64,8 +65,10 @@ def train(
             "Import a community set first."
         )
     recipe = plan.suited(recipe, data)
-    fitted = fit(recipe, data, lambda stage, done: progress(stage, FITTING_SHARE * done))
-    return assemble(recipe, data, fitted, progress)
+    sample = data.sampled(recipe.most_ratings)
+    fitted = fit(recipe, sample, lambda stage, done: progress(stage, FITTING_SHARE * done))
+    model, report = assemble(recipe, sample, fitted, progress)
+    return (model, report) if sample is data else (replace(model, facts=Facts.of(data)), report)
 
 
 def assemble(

@@ -89,3 +89,9 @@ def test_members_are_never_kept_as_neighbours(data):
     public = np.arange(data.shape[0]) >= 50
     fitted = PARTS["kindred"].build("signals").fit(replace(data, public=public))
     assert fitted.arrays["tastes.shape"][1] == public.sum()
+
+
+def test_a_sweep_orders_the_catalogue_as_scoring_it_would(signal):
+    scores = signal.score(FAN, EVERYTHING)[0]
+    for number, column in enumerate(signal.columns):
+        assert np.ptp(signal.sweep(FAN, column, 240)[0] - scores[:, number]) < 2e-3

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -49,3 +50,12 @@ def test_an_unknown_format_is_refused(tmp_path):
     (tmp_path / bundle.MANIFEST).write_text(json.dumps({"format": 999}))
     with pytest.raises(BadBundle, match="format 999"):
         bundle.load(tmp_path)
+
+
+def test_a_sample_keeps_whole_viewers_and_every_member():
+    data = planted.dataset()
+    data = replace(data, public=np.arange(data.shape[0]) >= 10)
+    counts = data.sampled(1000).per_viewer()
+    assert set(counts) == {0, 24}
+    assert counts[:10].all()
+    assert 700 < counts.sum() < 1500

@@ -47,13 +47,12 @@ def _sample(ensemble: Ensemble, data: Dataset) -> list[Floats]:
     lists = []
     for viewer in np.random.default_rng(0).permutation(known)[:VIEWERS]:
         history = data.history(viewer)
-        unseen = np.setdiff1d(np.arange(data.shape[1]), history.films)
-        if not len(unseen):
-            unseen = history.films
+        unseen = ~np.isin(np.arange(data.shape[1]), history.films)
+        unseen |= not unseen.any()
         if ensemble.blend.scouts:
             films = ensemble.scout(history, data.shape[1]).shortlist(unseen)
         else:
-            films = unseen[best(data.counts[unseen], FILMS)]
+            films = np.flatnonzero(unseen)[best(data.counts[unseen], FILMS)]
         lists.append(ensemble.features(history, films)[0])
     return lists
 

@@ -39,6 +39,8 @@ RECIPE = Recipe(
             "kindred.lift": 0.2,
             "ncf.affinity": 0.1,
             "content.genres": 1.0,
+            "content.genres_verdict": 0.5,
         },
     ),
+    most_ratings=8_000_000,
 )

@@ -23,6 +23,7 @@ class Signal(ABC):
     # higher value in a RISING column lower a film's score.
     columns: ClassVar[dict[str, int]]
     predicts_stars: ClassVar[bool] = False  # whether the first column is in stars
+    most_ratings: ClassVar[int | None] = None  # beyond which it learns from a sample of viewers
 
     seed: int = 0
     arrays: Arrays = field(default_factory=dict, repr=False, compare=False)
@@ -32,7 +33,7 @@ class Signal(ABC):
         return None
 
     def fit(self, data: Dataset) -> Self:
-        arrays = self.learn(data)
+        arrays = self.learn(data.sampled(self.most_ratings))
         for name, array in arrays.items():
             if array.dtype.kind == "f" and not np.isfinite(array).all():
                 raise CannotTrain(f"{self.label} diverged: its array {name!r} is not finite.")
@@ -49,6 +50,10 @@ class Signal(ABC):
         A film's score must not depend on which others are asked about. `when` is the time at
         which each film is rated, where that is known.
         """
+
+    def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
+        """One column for every film: versions × films. A scout may do this more cheaply."""
+        return self.score(history, np.arange(catalogue_size))[..., [*self.columns].index(column)]
 
     def evidence(self, history: History, films: Ints) -> Floats | None:
         """How much each of the viewer's films speaks for each film asked about, if it can say."""

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -51,14 +52,28 @@ class Debuts(Signal):
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         years, promise = self.arrays["years"], self.arrays["promise"][films]
-        # The viewer's newest film stands in for today's date, which the ratings may be far behind.
-        watched = (history.weights * years[history.films]).max(axis=1, keepdims=True, initial=0)
-        present = np.maximum(watched, self.arrays["newest"])
-        ahead = years[films] - present
-        current = (years[films] >= self.arrays["newest"]) * 0.6 ** np.abs(ahead)
+        ahead, current = self._currency(history, years[films])
         hope = promise * self.arrays["unproven"][films]
         columns = current * hope, current, current * promise, hope, ahead.clip(-8, 3)
         return side_by_side(history, films, *columns)
+
+    def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
+        if column != "debut":
+            return super().sweep(history, column, catalogue_size)
+        scores = np.zeros((history.versions, catalogue_size), np.float32)
+        scores[:, self._new] = self.score(history, self._new)[..., 0]
+        return scores
+
+    @cached_property
+    def _new(self) -> Ints:
+        return np.flatnonzero(self.arrays["years"] >= self.arrays["newest"])
+
+    def _currency(self, history: History, years: Floats) -> tuple[Floats, Floats]:
+        """How many years each film lies ahead of the present, and how current that makes it."""
+        # The viewer's newest film stands in for today's date, which the ratings may be far behind.
+        watched = history.weights * self.arrays["years"][history.films]
+        ahead = years - watched.max(axis=1, keepdims=True, initial=self.arrays["newest"][0])
+        return ahead, (years >= self.arrays["newest"]) * 0.6 ** np.abs(ahead)
 
 
 def _record(circle: sparse.csr_array, audience: Floats, released: Mask) -> Floats:

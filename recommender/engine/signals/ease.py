@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from recommender.engine.arrays import Arrays, Floats, Ints, best, ratio
+from recommender.engine.arrays import Arrays, Floats, Ints, best
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
@@ -42,26 +42,27 @@ class Ease(Signal):
         return {"weights": weights, "slots": slots}
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        liked = history.liked
-        views = np.stack(
-            [
-                history.recency(15) * liked,
-                history.recency(3) * np.where(liked, np.float32(1), np.float32(0.3)),
-                history.weights * liked,
-                history.recency(30) * ~liked,
-            ]
-        )
-        views = ratio(views, np.sqrt(1 + views.sum(axis=2, keepdims=True)))
+        between = self._between(history, films)
+        return side_by_side(history, films, *(_view(history, c) @ between for c in self.columns))
+
+    def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
         slots, weights = self.arrays["slots"], self.arrays["weights"]
-        if len(films) * 4 > len(weights):  # Whole rows are then quicker to read than cells.
-            totals = (views @ weights[slots[history.films]])[..., slots[films]]
-        else:
-            totals = views @ self._between(history, films)
-        return side_by_side(history, films, *totals)
+        return (_view(history, column) @ weights[slots[history.films]]).take(slots, axis=1)
 
     def evidence(self, history: History, films: Ints) -> Floats:
         return self._between(history, films) * (0.3 + history.recency(15)[0, :, None])
 
     def _between(self, history: History, films: Ints) -> Floats:
-        slots = self.arrays["slots"]
-        return self.arrays["weights"][np.ix_(slots[history.films], slots[films])]
+        slots, weights = self.arrays["slots"], self.arrays["weights"]
+        return weights.take(slots[history.films, None] * len(weights) + slots[films])
+
+
+def _view(history: History, column: str) -> Floats:
+    half_life, films = {
+        "lately": (15, history.liked),
+        "just_now": (3, history.interest),
+        "ever": (np.inf, history.liked),
+        "not_liked": (30, ~history.liked),
+    }[column]
+    weights = history.recency(half_life) * films
+    return weights / np.sqrt(1 + weights.sum(axis=1, keepdims=True))

@@ -26,6 +26,7 @@ class Factors(Signal):
     label = "Predicted stars"
     columns = {"stars": RISING, "above_usual": RISING, "doubt": FREE}
     predicts_stars = True
+    most_ratings = 4_000_000
 
     rank: int = 12
     sweeps: int = 150
@@ -58,7 +59,7 @@ class Factors(Signal):
         }
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        viewer = self._fold_in(history)
+        viewer = history.remembered(self, lambda: self._fold_in(history))
         guesses = self._predict(viewer, films)
         stars = guesses.mean(axis=0)
         usual = (history.verdicts @ history.stars + 3 * self.arrays["mean"]) / (
@@ -68,7 +69,7 @@ class Factors(Signal):
 
     def _sides(self, films: Ints) -> tuple[Floats, Floats]:
         """Samples × films × regressors, and the part of the stars that is not the viewer's."""
-        regressors = self.arrays["films"][films].transpose(1, 0, 2)
+        regressors = self.arrays["films"].take(films, axis=0).transpose(1, 0, 2)
         offsets = regressors[..., -1] + self.arrays["mean"]
         regressors[..., -1] = 1
         return regressors, offsets

@@ -93,15 +93,27 @@ class Gru(Signal):
         return training.from_arrays(Reader(self.size), unnest("reader", self.arrays))
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        vectors, prior = self.arrays["films"], self.arrays["prior"]
-        wishes = np.zeros((history.versions, 2, self.size), np.float32)
+        wishes = self._wishes(history)
+        asked = np.concatenate([films, self.arrays["yardstick"]])
+        logits = wishes.reshape(-1, self.size) @ self.arrays["films"].take(asked, axis=0).T
+        logits += self.arrays["prior"][asked]
+        total = np.exp(logits[:, len(films) :]).sum(axis=1, keepdims=True)
+        chances = logits[:, : len(films)] - np.log(total)
+        return side_by_side(history, films, chances[::2], chances[1::2])
+
+    def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
+        wish = self._wishes(history)[:, [*self.columns].index(column)]
+        return wish @ self.arrays["films"].T + self.arrays["prior"]
+
+    def _wishes(self, history: History) -> Floats:
+        """Versions × heads × size."""
+        return history.remembered(self, lambda: self._read(history))
+
+    def _read(self, history: History) -> Floats:
         positions, real = history.latest(self.length)
-        if real.any():
-            read = vectors[history.films[positions]], history.stars[positions]
-            states = self._reader(*map(torch.from_numpy, read))
-            last = states[np.arange(history.versions), real.sum(axis=1) - 1]
-            wishes = self._reader.wishes(last).numpy() * real[:, :1, None]
-        yardstick = self.arrays["yardstick"]
-        total = np.exp(wishes @ vectors[yardstick].T + prior[yardstick]).sum(axis=2, keepdims=True)
-        chances = wishes @ vectors[films].T + prior[films] - np.log(total)
-        return side_by_side(history, films, chances[:, 0], chances[:, 1])
+        if not real.any():
+            return np.zeros((history.versions, 2, self.size), np.float32)
+        read = self.arrays["films"][history.films[positions]], history.stars[positions]
+        states = self._reader(*map(torch.from_numpy, read))
+        last = states[np.arange(history.versions), real.sum(axis=1) - 1]
+        return self._reader.wishes(last).numpy() * real[:, :1, None]

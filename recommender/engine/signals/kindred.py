@@ -54,13 +54,16 @@ class Kindred(Signal):
         return unpack("likes", self.arrays)
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        taste = history.recency(self.memory) * np.where(
-            history.liked, np.float32(1), np.float32(0.3)
-        )
-        taste *= self.arrays["rarity"][history.films]
-        closeness = taste @ self._tastes[history.films]
-        closeness = ratio(closeness, closeness.max(axis=1, keepdims=True, initial=0))
-        votes = closeness**self.sharpness
-        liked = ratio(votes, votes.sum(axis=1, keepdims=True)) @ self._likes[films].T
+        liked = history.remembered(self, lambda: self._votes(history)) @ self._likes[films].T
         liked, usual = np.log(liked + 0.003), np.log(self.arrays["usual"][films] + 0.003)
         return side_by_side(history, films, liked, liked - usual)
+
+    def _votes(self, history: History) -> Floats:
+        """Versions × neighbours, summing to one."""
+        taste = (
+            history.recency(self.memory) * history.interest * self.arrays["rarity"][history.films]
+        )
+        closeness = taste @ self._tastes[history.films]
+        closeness = ratio(closeness, closeness.max(axis=1, keepdims=True, initial=0))
+        votes = closeness**self.sharpness + 1e-6  # With nothing to go on, everyone votes alike.
+        return ratio(votes, votes.sum(axis=1, keepdims=True))

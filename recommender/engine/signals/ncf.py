@@ -102,7 +102,7 @@ class Ncf(Signal):
             history.liked.astype(np.float32),
             history.recency(self.reach),
         )
-        viewers = self._matcher.encode(*map(torch.from_numpy, known))
+        viewers = self._matcher.encode(*map(torch.tensor, known))
         asked = np.concatenate([films, self.arrays["yardstick"]])
         logits = self._matcher(viewers, torch.from_numpy(vectors[asked])).numpy()
         affinity = logits[:, : len(films)] - logits[:, len(films) :].mean(axis=1, keepdims=True)

@@ -65,6 +65,10 @@ class Popularity(Signal):
         own = self.arrays["table"][films]
         return np.broadcast_to(own, (history.versions, *own.shape))
 
+    def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
+        own = self.arrays["table"][:, [*self.columns].index(column)]
+        return np.broadcast_to(own, (history.versions, catalogue_size))
+
 
 def _surge(data: Dataset) -> Floats:
     """The log of each film's very latest ratings over what its longer run would suggest."""

@@ -4,10 +4,12 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from recommender.engine.arrays import Arrays, Floats, Ints, pack, ratio, strongest, unpack
+from recommender.engine.arrays import Arrays, Floats, Ints, pack, strongest, unpack
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import RISING, Signal, side_by_side
+
+HALF_LIVES = {"lately": 10, "just_now": 2}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,7 +17,8 @@ class Succession(Signal):
     """Counts which films are rated soon after which, discounting those that follow anything."""
 
     label = "What people watch next"
-    columns = {"lately": RISING, "just_now": RISING}
+    columns = dict.fromkeys(HALF_LIVES, RISING)
+    most_ratings = 2_000_000  # Every rating makes `window` pairs.
 
     window: int = 20
     backward_weight: float = 0.5
@@ -44,12 +47,17 @@ class Succession(Signal):
         return unpack("next", self.arrays)
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        views = np.vstack([history.recency(10), history.recency(2)])
-        views *= np.where(history.liked, 1, 0.5)
-        views = ratio(views, 0.5 + views.sum(axis=1, keepdims=True))
-        felt = views.max(axis=0, initial=0) > 1e-6
-        totals = (views[:, felt] @ self._next[history.films[felt]])[:, films]
-        return side_by_side(history, films, *np.split(np.sqrt(totals), 2))
+        between = self._next[history.films][:, films].toarray()
+        totals = (_view(history, half_life) @ between for half_life in HALF_LIVES.values())
+        return side_by_side(history, films, *map(np.sqrt, totals))
+
+    def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
+        return np.sqrt(_view(history, HALF_LIVES[column]) @ self._next[history.films])
 
     def evidence(self, history: History, films: Ints) -> Floats:
         return self._next[history.films][:, films].toarray() * history.recency(6)[0, :, None]
+
+
+def _view(history: History, half_life: float) -> Floats:
+    weights = history.recency(half_life) * history.interest
+    return weights / (0.5 + weights.sum(axis=1, keepdims=True))
