@@ -38,20 +38,25 @@ def merge_films(*, duplicate_id: int, kept_id: int) -> Film:
     _move_references(duplicate, kept)
     if duplicate.imdb_id and not kept.imdb_id:
         # With that id it will pair with the duplicate's entry, and its own must still be known.
-        _remember(kept, kept, None)
+        _remember(kept, kept)
     if kept.community_id is None:
         kept.community_id, duplicate.community_id = duplicate.community_id, None
-    _remember(duplicate, kept, duplicate.community_id)
+    _remember(duplicate, kept, community_id=duplicate.community_id, former_id=duplicate.pk)
     _inherit(duplicate, kept)
     duplicate.delete()
     kept.save()
     return kept
 
 
-def _remember(film: Film, kept: Film, community_id: int | None) -> None:
+def successor(film_id: int) -> int | None:
+    """The id of the film that this one was merged into, if it was."""
+    return Duplicate.objects.filter(former_id=film_id).values_list("film_id", flat=True).first()
+
+
+def _remember(film: Film, kept: Film, **numbers: int | None) -> None:
     as_imported = vars(film) | film.edits
     identity = {name: as_imported[name] for name in REMEMBERED}
-    Duplicate.objects.create(film=kept, community_id=community_id, **identity)
+    Duplicate.objects.create(film=kept, **numbers, **identity)
 
 
 def _move_references(duplicate: Film, kept: Film) -> None:

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from catalog.moved import follows_merges
 from recommender.views import browse, film, home, nights, onboarding, own_lists, search, taps, taste
 
 urlpatterns = [
@@ -22,9 +23,9 @@ urlpatterns = [
     path("nights/<int:pk>/seats/<int:seat_pk>/remove/", nights.remove, name="remove_seat"),
     path("welcome/genres/", onboarding.choose_genres, name="choose_genres"),
     path("welcome/films/", onboarding.choose_films, name="choose_films"),
-    path("films/<int:pk>/", film.film, name="film"),
+    path("films/<int:pk>/", follows_merges(film.film), name="film"),
     # Cards append these to the film's address, which saves a few hundred reversals a page.
-    path("films/<int:pk>/why/", film.why_this, name="why"),
+    path("films/<int:pk>/why/", follows_merges(film.why_this), name="why"),
     path("films/<int:pk>/tap/", taps.tap, name="tap"),
     path("films/<int:pk>/try/", taps.guest_tap, name="guest_tap"),
     path("films/<int:pk>/undo/", taps.undo, name="undo"),

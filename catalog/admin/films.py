@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from typing import Any
+
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import ORDER_VAR
 from django.db import transaction
@@ -61,6 +63,12 @@ class FilmAdmin(admin.ModelAdmin):
             places = (When(pk=pk, then=place) for place, pk in enumerate(ids))
             queryset = queryset.order_by(Case(*places))
         return queryset.filter(pk__in=ids), False
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list who has rated each film, and the reasons that members were shown."""
+        _, counts, forbidden, protected = super().get_deleted_objects(objs, request)
+        in_the_way = ["Members' opinions. Merge the film instead."] if protected else []
+        return [str(film) for film in objs], counts, forbidden, in_the_way
 
     def has_merge_permission(self, request: HttpRequest) -> bool:
         return self.has_change_permission(request) and self.has_delete_permission(request)

@@ -63,7 +63,7 @@ def _import_set(job: Import, path: Path, progress: Progress) -> str:
     lines = [str(import_dataset(dataset, progress)), dataset.credit]
     if job.retrain:
         transaction.on_commit(hooks.community_changed, robust=True)
-        lines.append("Picks will use the new ratings once the queued training has run.")
+        lines.append("A training was queued, to bring the new ratings into the picks.")
     backlog.reconsider()
     if job.kind == Import.Kind.FILES:
         with open_folder(path, progress) as folder:

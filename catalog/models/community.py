@@ -38,6 +38,8 @@ class Duplicate(models.Model):
     tmdb_id = models.PositiveIntegerField(null=True)
     # Its ratings in the current set count for `film`.
     community_id = models.BigIntegerField(null=True)
+    # The number in its old address, which now leads to `film`.
+    former_id = models.BigIntegerField(null=True, db_index=True)
 
     def __str__(self) -> str:
         return self.title

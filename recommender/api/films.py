@@ -11,6 +11,7 @@ from ninja.errors import HttpError, ValidationError
 
 from accounts.history.entries import imdb_code
 from catalog import models
+from catalog.merging import successor
 from recommender.api.auth import ApiRequest
 from recommender.api.schemas import LARGEST_ID, Count, Film, Films
 from recommender.cards import Programme
@@ -72,9 +73,12 @@ def similar(request: ApiRequest, film_id: FilmId, asked: Query[Count]) -> Films:
 
 
 def existing(film_id: int) -> int:
-    if not models.Film.objects.filter(pk=film_id).exists():
-        raise HttpError(HTTPStatus.NOT_FOUND, f"There is no film {film_id}.")
-    return film_id
+    """The id itself or, since clients keep ids, that of the film that it was merged into."""
+    if models.Film.objects.filter(pk=film_id).exists():
+        return film_id
+    if kept_id := successor(film_id):
+        return kept_id
+    raise HttpError(HTTPStatus.NOT_FOUND, f"There is no film {film_id}.")
 
 
 def described(programme: Programme, place: str, film_ids: Sequence[int]) -> list[Film]:

@@ -81,8 +81,8 @@ def take_off_watchlist(request: ApiRequest, film_id: FilmId) -> Opinion:
 
 
 def _change(member: Member, film_id: int, wanted: dict[str, Any], outcome: str) -> Opinion:
-    how = partial(_tapped, wanted=wanted)
-    change = opinions.change(member=member, film_id=existing(film_id), how=how)
+    film_id, how = existing(film_id), partial(_tapped, wanted=wanted)
+    change = opinions.change(member=member, film_id=film_id, how=how)
     if change.after != change.before:
         record_outcome(member, film_id, _as_logged(wanted) or outcome)
     return Opinion.of(change.after)

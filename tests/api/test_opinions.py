@@ -3,6 +3,7 @@ import pytest
 from accounts.models import Opinion
 from accounts.opinions import stance_of
 from accounts.stance import Stance
+from catalog.merging import merge_films
 from catalog.models import Film
 
 
@@ -54,3 +55,11 @@ def test_the_watchlist_can_be_added_to_twice_read_and_emptied(api, film):
     api.send("delete", f"watchlist/{film}")
     assert api.get("watchlist").json() == {"total": 0, "films": []}
     assert api.send("put", "watchlist/987654321").status_code == 404
+
+
+def test_the_id_of_a_merged_film_stands_for_the_film_that_stayed(api, member, film):
+    old = Film.objects.create(title="Twin").pk
+    merge_films(duplicate_id=old, kept_id=film)
+    api.send("patch", f"opinions/{old}", stars=4)
+    assert stance_of(member, film) == Stance(stars=4)
+    assert api.get(f"films/{old}").json()["id"] == film

@@ -1,8 +1,11 @@
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
+from accounts.models import Opinion
 from catalog.models import CommunitySet, Film
 from catalog.search import search
+from recommender.models import Explanation
 
 LIST, ADD = reverse("admin:catalog_film_changelist"), reverse("admin:catalog_film_add")
 MOVIES = "1,Heat (1995),Crime|Giallo,42\n2,Fargo (1996),Comedy,\n"
@@ -76,3 +79,17 @@ def test_the_community_set_can_be_read_but_not_deleted(admin_client, heat_page):
     assert "0.5 to 5" in page.text
     refusal = admin_client.post(reverse("admin:catalog_communityset_delete", args=[pk]))
     assert refusal.status_code == 403
+
+
+def test_deleting_a_film_tells_nothing_of_members(admin_client, heat_page, other_member):
+    heat, now = Film.objects.get(title="Heat"), timezone.now()
+    page = reverse("admin:catalog_film_delete", args=[heat.pk])
+    shown = {"evidence": {}, "score": 1, "shown_at": now, "day": now.date()}
+    Explanation.objects.create(member=other_member, film=heat, wording="You liked Up", **shown)
+    assert "You liked Up" not in admin_client.get(page).text
+    opinion = Opinion.objects.create(member=other_member, film=heat, stars=1)
+    refusal = admin_client.post(page, {"post": "yes"}).text
+    assert "Merge the film instead" in refusal and str(opinion) not in refusal
+    opinion.delete()
+    admin_client.post(page, {"post": "yes"})
+    assert not Film.objects.filter(title="Heat")

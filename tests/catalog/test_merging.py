@@ -116,3 +116,11 @@ def test_the_command_refuses_a_missing_film_and_a_film_with_itself(twins, comman
     for into, cause in ((twins[0].pk, "itself"), (10**9, "no film")):
         with pytest.raises(CommandError, match=cause):
             command("merge_films", twins[0].pk, "--into", into)
+
+
+def test_an_old_address_leads_to_the_film_that_stayed(twins, client):
+    old, last = twins[1].get_absolute_url(), Film.objects.create(title="Seven")
+    assert client.get(old).status_code == 200
+    merge_films(duplicate_id=merge(twins).pk, kept_id=last.pk)
+    assert client.get(old, follow=True).redirect_chain == [(last.get_absolute_url(), 301)]
+    assert client.get(reverse("film", args=[last.pk + 1])).status_code == 404

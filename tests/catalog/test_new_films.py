@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from accounts.history import rematching
 from accounts.models import Opinion
 from catalog import hooks, scheduling
 from catalog.hooks import Wanted
@@ -115,3 +116,22 @@ def test_the_command_adds_and_edits_films_as_admin_does(load, command, growth):
     load("1,Mist (2025),Comedy,42\n")
     fog = Film.objects.get()
     assert (fog.title, fog.genres, fog.cast) == ("Fog", ["Drama", "Horror"], ["Ann Lee", "Cy Orr"])
+
+
+def test_an_imports_missing_films_are_looked_up_and_join_the_history(
+    wikimedia, command, member, tmp_path
+):
+    Sources.note(new_releases=False)
+    wikimedia.film("Parasite", "2019-05-30", "tt6751668")
+    wikimedia.film("Dune", "2021-09-03")
+    file = tmp_path / "watched.csv"
+    file.write_text(
+        "imdbID,Title,Year,Rating,WatchedDate\n"
+        "tt6751668,Parassita,2019,5,2020-01-01\n,Dune,2021,4,2022-01-01\n,Holiday,1999,3,\n"
+    )
+    assert "Not in the catalogue: 3" in command("import_history", member.username, file)
+    command("add_new_films")
+    rematching.catch_up()
+    assert dict(member.opinions.values_list("film__title", "stars")) == {"Parasite": 5, "Dune": 4}
+    assert list(rematching.wanted_films()) == [Wanted("Holiday", 1999)]
+    assert member.username not in str(wikimedia.server.requests)
