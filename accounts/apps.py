@@ -13,9 +13,10 @@ class AccountsConfig(AppConfig):
         from accounts.deletion import forget
         from accounts.guest import keep_taps
         from accounts.history import rematching
-        from accounts.merging import combine_opinions
+        from accounts.merging import combine_opinions, move_offers
 
         hooks.merging_films.register(combine_opinions)
+        hooks.merging_films.register(move_offers)
         user_signed_up.connect(keep_taps)
         hooks.catalogue_grew.register(rematching.request_rematch)
         hooks.wanted_films.register(rematching.wanted_films)

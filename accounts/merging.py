@@ -1,7 +1,7 @@
-"""What becomes of members' opinions when two films are merged."""
+"""What becomes of members' opinions and open choices when two films are merged."""
 
 from accounts.history.said import FIELDS, Said, merge
-from accounts.models import Opinion
+from accounts.models import ImportedFilm, Opinion
 
 
 def combine_opinions(duplicate_id: int, kept_id: int) -> None:
@@ -12,6 +12,15 @@ def combine_opinions(duplicate_id: int, kept_id: int) -> None:
             combined = merge(_said(kept), _said(other))
             other.delete()
             Opinion.objects.filter(pk=kept.pk).update(**vars(combined))
+
+
+def move_offers(duplicate_id: int, kept_id: int) -> None:
+    """An import's choices hold ids outside a foreign key, where the merge cannot see them."""
+    for row in ImportedFilm.unmatched().exclude(offered=[]):
+        if duplicate_id in row.offered:
+            offered = (kept_id if each == duplicate_id else each for each in row.offered)
+            row.offered = list(dict.fromkeys(offered))
+            row.save(update_fields=["offered"])
 
 
 def _said(opinion: Opinion) -> Said:

@@ -42,23 +42,26 @@ def watchlist_of(member: Member) -> QuerySet[Opinion, int]:
 @transaction.atomic
 def change(*, member: Member, film_id: int, how: Callable[[Stance], Stance]) -> Change:
     opinion = _locked(member, film_id)
-    before, was_rated_at = _stance(opinion), opinion.rated_at
+    before = _stance(opinion)
+    dates = [when and when.isoformat() for when in (opinion.rated_at, opinion.updated_at)]
     after = how(before)
     rating_stands = (before.thumb, before.stars) == (after.thumb, after.stars)
-    _store(opinion, after, was_rated_at if rating_stands else timezone.now())
-    snapshot = [astuple(before), was_rated_at and was_rated_at.isoformat()]
+    _store(opinion, after, opinion.rated_at if rating_stands else timezone.now())
+    snapshot = [astuple(before), *dates]
     return Change(before, after, signing.dumps(snapshot, salt=_salt(member, film_id)))
 
 
 @transaction.atomic
 def undo(*, member: Member, film_id: int, token: str) -> Stance:
-    """Put an opinion back exactly as a change found it, date included.
+    """Put an opinion back exactly as a change found it, dates included.
 
     Raises `signing.BadSignature` for an old token, or one made for another member or film.
     """
-    values, rated_at = signing.loads(token, salt=_salt(member, film_id), max_age=UNDO_LIFETIME)
+    values, *dates = signing.loads(token, salt=_salt(member, film_id), max_age=UNDO_LIFETIME)
+    rated_at, updated_at = (when and datetime.fromisoformat(when) for when in dates)
     stance = Stance(*values)
-    _store(_locked(member, film_id), stance, rated_at and datetime.fromisoformat(rated_at))
+    _store(_locked(member, film_id), stance, rated_at)
+    member.opinions.filter(film=film_id).update(updated_at=updated_at)
     return stance
 
 

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.history import genres
 from accounts.history.said import FIELDS, Said, merge
 from accounts.models import HistoryImport, ImportedFilm, Member, Opinion
 
@@ -80,8 +81,17 @@ def undo(job: HistoryImport) -> int:
             if other.before == row.after:
                 ImportedFilm.objects.filter(pk=other.pk).update(before=row.before)
     _write(job.member_id, restored)
+    genres.take_back(job)
+    repeats = [row for row in _repeats_of(job) if row.film_id in restored]
     job.delete()
+    apply(job.member_id, repeats)
     return left
+
+
+def _repeats_of(job: HistoryImport) -> QuerySet[ImportedFilm]:
+    """Later imports' rows that changed nothing, less those of a file merely imported twice."""
+    later = _changes(job.member_id).filter(source__gt=job.pk).values("source")
+    return ImportedFilm.objects.filter(source__in=later, after__isnull=True)
 
 
 def _changes(member_id: int) -> QuerySet[ImportedFilm]:

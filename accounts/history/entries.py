@@ -57,6 +57,11 @@ class Entry(NamedTuple):
     from_diary: bool = False
 
 
+class GenreChoice(NamedTuple):
+    genre: str
+    banned: bool
+
+
 class Skipped(NamedTuple):
     name: Name
     reason: str

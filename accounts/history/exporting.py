@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from accounts.history.entries import Name, imdb_code
+from accounts.history.genres import choices_of
 from accounts.history.said import FIELDS, Said, merge
 from accounts.history.spreadsheets import guard
 from accounts.models import ImportedFilm, Member
@@ -16,7 +17,7 @@ FILM_COLUMNS = ("title", "year", "imdb_id", "tmdb_id", "community_id")
 OWN_HEADER = (
     *("movieId", "title", "year", "stars", "seen", "watchlist", "rated"),
     *("liked", "disliked", "dismissed", "muted", *CRITERIA),
-    *("imdbId", "tmdbId", "other_title", "rated_at", "updated_at"),
+    *("imdbId", "tmdbId", "other_title", "rated_at", "updated_at", "genre"),
 )
 LETTERBOXD_HEADER = ("imdbID", "Title", "Year", "Rating", "WatchedDate")
 
@@ -33,9 +34,12 @@ def export(member: Member, form: Format) -> str:
     text = io.StringIO()
     text.write(",".join(form.header) + "\r\n")
     # Quoting all text keeps it whole where spreadsheets also split at semicolons or tabs.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        form.row(name, said) for name, said in _history(member) if form.includes(said)
-    )
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(form.row(name, said) for name, said in _history(member) if form.includes(said))
+    if "genre" in form.header:
+        for genre, banned in choices_of(member).items():
+            cells = {"genre": guard(genre), "dismissed" if banned else "liked": 1}
+            writer.writerow(map(cells.get, form.header))
     return text.getvalue()
 
 
@@ -60,6 +64,7 @@ def _own_row(name: Name, said: Said) -> list[object]:
         *(getattr(said, criterion) for criterion in CRITERIA),
         *(imdb_code(name.imdb_id), name.tmdb_id, guard(name.other_title)),
         *(when and when.isoformat() for when in (said.rated_at, said.updated_at)),
+        None,  # A genre has a row of its own.
     ]
 
 

@@ -1,10 +1,12 @@
 """The work of an import. Nothing is written until the end, when everything is."""
 
-from accounts.history import applying
+from accounts.history import applying, genres
 from accounts.history.entries import TELEVISION, Entry, Name, Skipped, Unreadable
 from accounts.history.matching import Found, Matcher, settle_rivals
 from accounts.history.reading import Reading, read
 from accounts.models import HistoryImport, ImportedFilm
+from catalog.genres import GENRES
+from catalog.shelf import current_shelf
 from jobs.attempt import Attempt, JobFailedError
 
 Status = ImportedFilm.Status
@@ -23,6 +25,7 @@ def perform(job: HistoryImport, attempt: Attempt) -> None:
     except Unreadable as error:
         stored.update(upload=b"")
         raise JobFailedError(str(error)) from error
+    _skip_unknown_genres(reading)
     rows = _rows(job, reading, _match(reading.entries, attempt))
     attempt.progress("Saving your films", MATCHED)
     with attempt.finishing():
@@ -30,7 +33,15 @@ def perform(job: HistoryImport, attempt: Attempt) -> None:
         _repeat_choices(job, rows)
         applying.apply(job.member_id, rows)
         service = " and ".join(sorted(reading.services))
-        stored.update(upload=b"", service=service, left_out=reading.left_out)
+        added = genres.add(job.member_id, reading.genres)
+        stored.update(upload=b"", service=service, left_out=reading.left_out, genres=added)
+
+
+def _skip_unknown_genres(reading: Reading) -> None:
+    if strange := reading.genres.keys() - set(GENRES):
+        for genre in sorted(strange - set(current_shelf().genres)):
+            del reading.genres[genre]
+            reading.skipped.append(Skipped(Name(genre), "This site has no such genre."))
 
 
 def _match(entries: list[Entry], attempt: Attempt) -> dict[Name, Found]:

@@ -1,16 +1,26 @@
 """Recognises an upload, and reads it into one entry for each film."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from accounts.history import files, table
-from accounts.history.entries import BadRow, Entry, Name, NotHistory, Skipped, Unreadable
+from accounts.history.entries import (
+    BadRow,
+    Entry,
+    GenreChoice,
+    Name,
+    NotHistory,
+    Skipped,
+    Unreadable,
+)
 from accounts.history.layouts import imdb, letterboxd, matinee, movielens, trakt
 from accounts.history.layouts.base import Layout
 from accounts.history.said import Said, combine
 from catalog.progress import Progress, silent
+
+Line = Entry | GenreChoice | Skipped
 
 LAYOUTS = [matinee.EXPORT, imdb.EXPORT, movielens.EXPORT, letterboxd.EXPORT, letterboxd.IMPORT]
 UNKNOWN = (
@@ -23,8 +33,13 @@ UNKNOWN = (
 class Reading:
     services: set[str] = field(default_factory=set)
     entries: list[Entry] = field(default_factory=list)
+    genres: dict[str, bool] = field(default_factory=dict)  # whether each is banned
     skipped: list[Skipped] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return len(self.entries) + len(self.genres) + len(self.skipped)
 
 
 def read(file_name: str, upload: bytes, progress: Progress = silent) -> Reading:
@@ -42,19 +57,20 @@ def read(file_name: str, upload: bytes, progress: Progress = silent) -> Reading:
                 reading.left_out.append(str(path))
             except Unreadable as error:
                 reading.skipped.append(Skipped(Name(str(path)), str(error)))
-            if len(reading.entries) + len(reading.skipped) > files.MOST_ROWS:
+            if reading.size > files.MOST_ROWS:
                 raise Unreadable(files.TOO_MANY_ROWS)
     reading.entries = _one_for_each_film(reading.entries)
     reading.skipped = list(dict.fromkeys(reading.skipped))
-    if len(reading.entries) + len(reading.skipped) > files.MOST_FILMS:
+    if reading.size > files.MOST_FILMS:
         raise Unreadable(f"It names more than {files.MOST_FILMS:,} films. Import it in parts.")
-    if not reading.entries:
+    if not (reading.entries or reading.genres):
         raise Unreadable(_why_empty(reading))
     return reading
 
 
 def _add(reading: Reading, path: PurePosixPath, content: bytes) -> None:
     text = files.decode(content)
+    found: Sequence[Line]
     if text.lstrip().startswith(("[", "{")):
         service, found = trakt.SERVICE, list(trakt.read(text, path))
     else:
@@ -64,17 +80,18 @@ def _add(reading: Reading, path: PurePosixPath, content: bytes) -> None:
         service, found = layout.service, list(_read_table(text, path, layout))
     reading.services.add(service)
     reading.entries += [each for each in found if isinstance(each, Entry)]
+    reading.genres.update(each for each in found if isinstance(each, GenreChoice))
     reading.skipped += [each for each in found if isinstance(each, Skipped)]
 
 
-def _read_table(text: str, path: PurePosixPath, layout: Layout) -> Iterator[Entry | Skipped]:
+def _read_table(text: str, path: PurePosixPath, layout: Layout) -> Iterator[Line]:
     lower_path = PurePosixPath(str(path).lower())
     for row in table.read_rows(text, str(path), layout.signature, layout.columns):
         try:
             if row.fault:
                 raise BadRow(row.fault)
             entry = layout.entry(row, lower_path)
-            yield entry._replace(name=entry.name.checked())
+            yield entry._replace(name=entry.name.checked()) if isinstance(entry, Entry) else entry
         except BadRow as error:
             yield Skipped(Name(row["title"] or ""), f"Line {row.line} of {path}: {error}.")
 

@@ -18,6 +18,7 @@ class HistoryImport(Job):
     upload = models.BinaryField(default=b"")
     service = models.TextField(blank=True)
     left_out = models.JSONField(default=list, help_text="An archive's files that hold no history.")
+    genres = models.JSONField(default=dict, help_text="Those it added, and whether each is banned.")
 
     class Meta:
         ordering = ["-pk"]

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from accounts.history.entries import BadRow, Entry
+from accounts.history.entries import BadRow, Entry, GenreChoice
 from accounts.history.table import Row
 from accounts.stance import HALF_STARS
 from catalog.tables import Column, kinds
@@ -18,7 +18,7 @@ class Layout(NamedTuple):
     service: str
     signature: Sequence[str]  # the headings that give it away
     columns: Sequence[Column]
-    entry: Callable[[Row, PurePosixPath], Entry]  # the path is in lower case
+    entry: Callable[[Row, PurePosixPath], Entry | GenreChoice]  # the path is in lower case
 
 
 def column(name: str, kind: kinds.Kind = kinds.text, *headings: str) -> Column:

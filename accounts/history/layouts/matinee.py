@@ -2,7 +2,7 @@
 
 from pathlib import PurePosixPath
 
-from accounts.history.entries import BadRow, Entry, Name
+from accounts.history.entries import BadRow, Entry, GenreChoice, Name
 from accounts.history.layouts.base import Layout, column, moment, stars
 from accounts.history.said import Said, agree
 from accounts.history.spreadsheets import unguard
@@ -14,7 +14,17 @@ FLAGS = ("seen", "watchlist", "dismissed", "muted", "liked", "disliked")
 SPELLINGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
-def _entry(row: Row, path: PurePosixPath) -> Entry:
+def _entry(row: Row, path: PurePosixPath) -> Entry | GenreChoice:
+    return _genre(row) if row["genre"] and not row["title"] else _film(row)
+
+
+def _genre(row: Row) -> GenreChoice:
+    if _flag(row, "liked") == (banned := _flag(row, "dismissed")):
+        raise BadRow("a genre must be either liked or dismissed")
+    return GenreChoice(unguard(row["genre"]), banned)
+
+
+def _film(row: Row) -> Entry:
     title, other = (unguard(row[name] or "") for name in ("title", "other_title"))
     name = Name(title, row["year"], row["imdbId"], row["tmdbId"], row["movieId"], other)
     seen, watchlist, dismissed, muted, liked, disliked = (_flag(row, flag) for flag in FLAGS)
@@ -44,7 +54,7 @@ EXPORT = Layout(
     "Matinee",
     ["title", "stars", "seen", "watchlist"],
     [
-        *(column(name) for name in ("title", "other_title", *FLAGS)),
+        *(column(name) for name in ("title", "other_title", "genre", *FLAGS)),
         *(column(name, kinds.whole) for name in ("movieId", "year", "imdbId", "tmdbId")),
         *(column(name, kinds.number) for name in ("stars", *CRITERIA)),
         *(column(name, kinds.moment) for name in ("rated", "rated_at", "updated_at")),

@@ -7,6 +7,7 @@ from accounts.history import files, rematching
 from accounts.models import HistoryImport, Rematch
 from accounts.stance import Stance, Tap
 from catalog import hooks
+from catalog.merging import merge_films
 from catalog.models import Film
 from tests.accounts.history.helpers import IMDB, PLAIN, RATINGS, opinions_of, stars_of
 
@@ -184,3 +185,29 @@ def test_an_import_belongs_to_its_member_alone(bring, client, other_member, film
     assert client.get(job.get_absolute_url()).status_code == 404
     assert choose(client, job, films["emma"].pk).status_code == 404
     assert undo(client, job).status_code == 404
+
+
+def test_undoing_an_old_export_leaves_what_a_newer_one_also_lists(bring, client, member):
+    old = bring(HEAT + "2020-01-01,Amelie,2001,u,3\n")
+    new = bring(HEAT + "2021-01-01,Fargo,1996,u,5\n")
+    undo(client, old)
+    assert stars_of(member) == {"Heat": 4, "Fargo": 5}
+    undo(client, new)
+    assert not member.opinions.exists()
+
+
+def test_a_tap_that_was_undone_is_no_later_change(bring, client, member, films):
+    job, heat = bring(HEAT), {"member": member, "film_id": films["heat"].pk}
+    slip = opinions.change(**heat, how=lambda stance: stance.after(Tap.DISLIKE))
+    opinions.undo(**heat, token=slip.undo_token)
+    undo(client, job)
+    assert not member.opinions.exists()
+
+
+def test_a_choice_follows_its_films_into_a_merge(bring, client, member, films):
+    job, kept = bring(EMMA), Film.objects.create(title="Jane Austen's Emma")
+    for key in ("emma", "other emma"):
+        merge_films(duplicate_id=films[key].pk, kept_id=kept.pk)
+    assert job.films.get().offered == [kept.pk]
+    choose(client, job, kept.pk)
+    assert stars_of(member) == {kept.title: 3}
