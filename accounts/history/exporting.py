@@ -1,7 +1,5 @@
 """A member's history as CSV: whole, or as much of it as Letterboxd can take."""
 
-import csv
-import io
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import NamedTuple
@@ -9,7 +7,7 @@ from typing import NamedTuple
 from accounts.history.entries import Name, imdb_code
 from accounts.history.genres import choices_of
 from accounts.history.said import FIELDS, Said, merge
-from accounts.history.spreadsheets import guard
+from accounts.history.spreadsheets import as_csv, guard
 from accounts.models import ImportedFilm, Member
 from accounts.stance import CRITERIA
 
@@ -31,16 +29,10 @@ class Format(NamedTuple):
 
 
 def export(member: Member, form: Format) -> str:
-    text = io.StringIO()
-    text.write(",".join(form.header) + "\r\n")
-    # Quoting all text keeps it whole where spreadsheets also split at semicolons or tabs.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(form.row(name, said) for name, said in _history(member) if form.includes(said))
+    rows = [form.row(name, said) for name, said in _history(member) if form.includes(said)]
     if "genre" in form.header:
-        for genre, banned in choices_of(member).items():
-            cells = {"genre": guard(genre), "dismissed" if banned else "liked": 1}
-            writer.writerow(map(cells.get, form.header))
-    return text.getvalue()
+        rows += [_genre_row(genre, banned) for genre, banned in choices_of(member).items()]
+    return ",".join(form.header) + "\r\n" + as_csv(rows)
 
 
 def _history(member: Member) -> Iterator[tuple[Name, Said]]:
@@ -66,6 +58,11 @@ def _own_row(name: Name, said: Said) -> list[object]:
         *(when and when.isoformat() for when in (said.rated_at, said.updated_at)),
         None,  # A genre has a row of its own.
     ]
+
+
+def _genre_row(genre: str, banned: bool) -> list[object]:
+    cells = {"genre": guard(genre), "dismissed" if banned else "liked": 1}
+    return [cells.get(heading) for heading in OWN_HEADER]
 
 
 def _letterboxd_row(name: Name, said: Said) -> list[object]:

@@ -13,19 +13,9 @@ LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
-class Said:
+class Said(Stance):
     """The fields of an Opinion. A date is None where a file gives none."""
 
-    thumb: int = 0
-    stars: float | None = None
-    story: float | None = None
-    action: float | None = None
-    direction: float | None = None
-    visuals: float | None = None
-    seen: bool = False
-    watchlist: bool = False
-    dismissed: bool = False
-    muted: bool = False
     rated_at: datetime | None = None
     updated_at: datetime | None = None
 
@@ -42,10 +32,6 @@ class Said:
     def as_json(self) -> dict[str, Any]:
         given = {name: value for name, value in vars(self).items() if value}
         return given | {name: given[name].isoformat() for name in DATES if name in given}
-
-    @property
-    def rated(self) -> bool:
-        return bool(self.thumb or self.stars)
 
     @property
     def undated(self) -> "Said":

@@ -9,6 +9,7 @@ from django.db.models import Case, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from catalog.admin.read_only import ReadOnlyAdmin
 from catalog.forms.film import FilmForm
 from catalog.merging import merge_films
 from catalog.models import CommunitySet, Film
@@ -120,17 +121,8 @@ class FilmAdmin(admin.ModelAdmin):
 
 
 @admin.register(CommunitySet)
-class CommunitySetAdmin(admin.ModelAdmin):
+class CommunitySetAdmin(ReadOnlyAdmin):
     """For reading only: an import is what replaces the set."""
 
     list_display = ("name", "rating_count", "rater_count", "film_count", "imported_at")
     fields = (*list_display, "original_scale", "credit")
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False

@@ -1,7 +1,5 @@
 """The explanation log as CSV that is safe to open in a spreadsheet."""
 
-import csv
-import io
 import json
 from collections.abc import Iterator
 from datetime import datetime
@@ -10,7 +8,7 @@ from itertools import islice
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts.history.spreadsheets import guard
+from accounts.history.spreadsheets import as_csv, guard
 from recommender.models import Explanation
 
 COLUMNS = {
@@ -38,10 +36,7 @@ def csv_chunks(entries: QuerySet[Explanation]) -> Iterator[str]:
     yield "\ufeff" + ",".join(COLUMNS) + "\r\n"
     rows = entries.values_list(*COLUMNS.values()).iterator(CHUNK)
     while chunk := list(islice(rows, CHUNK)):
-        text = io.StringIO()
-        # Quoting all text keeps it whole where spreadsheets also split at semicolons or tabs.
-        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(cell, row) for row in chunk)
-        yield text.getvalue()
+        yield as_csv(map(cell, row) for row in chunk)
 
 
 def cell(value: object) -> object:

@@ -2,7 +2,6 @@
 
 from typing import Any, ClassVar
 
-from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -10,25 +9,16 @@ from django.urls import URLPattern, path
 from django.utils.text import capfirst
 from django.views.decorators.http import require_safe
 
+from catalog.admin.read_only import ReadOnlyAdmin
 
-class ReadOnlyAdmin(admin.ModelAdmin):
-    actions = None
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
+class LabAdmin(ReadOnlyAdmin):
     def page(self, request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
         context = self.admin_site.each_context(request) | {"opts": self.opts} | context
         return TemplateResponse(request, f"admin/recommender/lab/{template}.html", context)
 
 
-class PageAdmin(ReadOnlyAdmin):
+class PageAdmin(LabAdmin):
     permission: ClassVar[str]
 
     def context(self, request: HttpRequest) -> dict[str, Any]:

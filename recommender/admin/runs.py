@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import Member
 from jobs.models import UNFINISHED
 from recommender.admin.comparison import comparison, duration
-from recommender.admin.pages import ReadOnlyAdmin
+from recommender.admin.pages import LabAdmin
 from recommender.admin.run_charts import run_charts
 from recommender.engine.recipes import RECIPES
 from recommender.models import TrainingRun, Tuning
@@ -25,7 +25,7 @@ TEMPLATES = "admin/recommender/trainingrun"
 
 
 @admin.register(TrainingRun)
-class TrainingRunAdmin(ReadOnlyAdmin):
+class TrainingRunAdmin(LabAdmin):
     list_display = ["name", "status", "recipe", "created_at", "took", "data", "held_out_quality"]
     list_per_page = 20
     sortable_by = ["created_at"]

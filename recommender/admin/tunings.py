@@ -8,13 +8,13 @@ from django.urls import URLPattern, path
 from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_POST
 
-from recommender.admin.pages import ReadOnlyAdmin
+from recommender.admin.pages import LabAdmin
 from recommender.lab import tunings
 from recommender.models import Tuning
 
 
 @admin.register(Tuning)
-class TuningAdmin(ReadOnlyAdmin):
+class TuningAdmin(LabAdmin):
     list_display = ["__str__", "status", "recipe", "blend", "test"]
     fields = [
         *("status", "recipe", "blend", "chosen", "validation", "test"),

@@ -34,7 +34,7 @@ def _film(row: Row) -> Entry:
     story, action, direction, visuals = (stars(row[criterion]) for criterion in CRITERIA)
     rated_at = moment(row["rated_at"] or row["rated"]) if thumb or given else None
     said = Said(
-        *(thumb, given, story, action, direction, visuals, seen, watchlist, dismissed, muted),
+        *(thumb, given, seen, watchlist, dismissed, muted, story, action, direction, visuals),
         rated_at=rated_at,
         updated_at=moment(row["updated_at"]) or rated_at,
     )
