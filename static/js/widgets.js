@@ -1,4 +1,4 @@
-// The "Why this?" sheet, the rows' arrows, copying, and notes for the eye and the ear.
+// The "Why this?" sheet, the rows' arrows and chips, copying, and notes for the eye and the ear.
 (() => {
   const byId = (id) => document.getElementById(id);
 
@@ -39,6 +39,14 @@
       ? await navigator.clipboard.writeText(source.textContent).then(() => true, () => false)
       : document.execCommand("copy");
     byId("announcer").textContent = target.textContent = copied ? "Copied" : "Selected";
+  });
+
+  // On a phone the chips run off the screen, where a chosen one would steer the list unseen.
+  document.addEventListener("htmx:load", ({ target }) => {
+    for (const chips of target.querySelectorAll(".chips")) {
+      const chosen = chips.querySelector("label:has(:checked), [aria-current]");
+      if (chosen) chips.scrollLeft = chosen.offsetLeft - (chips.clientWidth - chosen.offsetWidth) / 2;
+    }
   });
 
   // Results change away from the focus, where a screen reader would not notice.

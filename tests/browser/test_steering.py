@@ -76,3 +76,12 @@ def test_a_score_is_set_and_cleared_without_losing_the_focus(open_tab):
         button.press("Enter")
         expect(button).to_have_attribute("aria-pressed", pressed)
         expect(button).to_be_focused()
+
+
+def test_a_chosen_genre_is_in_sight_on_a_phone(open_tab):
+    page = open_tab(viewport={"width": 360, "height": 740}).page
+    page.goto("/browse/")
+    last = page.get_by_role("group", name="Genres").get_by_role("checkbox").last
+    expect(last).not_to_be_in_viewport(ratio=1)
+    page.goto(f"/browse/?genre={last.get_attribute('value')}")
+    expect(last).to_be_in_viewport(ratio=1)
