@@ -1,27 +1,21 @@
 """Measures what each signal adds to the default recipe's order.
 
-    python benchmarks/ablation.py FOLDER...
+    python -m benchmarks.ablation FOLDER...
 
 Only the earliest 80% of each set is used, so the result may guide choices. The signals are fitted
 once; the combiner is fitted again without each, and orders the same held-out shortlists.
 """
 
-import os
 import sys
 from dataclasses import replace
 from pathlib import Path
 
-import django
 import numpy as np
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-django.setup()
-
-from recommender.engine import plan, replay, stacking, training  # noqa: E402
-from recommender.engine.ensemble import Ensemble  # noqa: E402
-from recommender.engine.recipes import DEFAULT, RECIPES  # noqa: E402
-from recommender.lab.sources import from_files  # noqa: E402
+from recommender.engine import plan, replay, stacking, training
+from recommender.engine.ensemble import Ensemble
+from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.lab.sources import from_files
 
 
 def ablate(folder: Path) -> dict[str, float]:
@@ -34,8 +28,8 @@ def ablate(folder: Path) -> dict[str, float]:
     steps = [step for step in plan.steps(recipe, len(data)) if step.question == "order"]
     steps = [step for step in steps if step.split]
     with training.fitting_pool(steps) as pool:
-        results = list(zip(steps, pool.map(lambda step: step.run(data), steps), strict=True))
-    lessons, test, _ = stacking.replayed(blend, data, training.by_split(results, "order"))
+        fitted = list(pool.map(lambda step: step.run(data), steps))
+    lessons, test, _ = stacking.replayed(blend, data, training.by_split(steps, fitted, "order"))
     gains = {}
     for name in ["", *(part.name for part in blend.signals)]:
         kept = [not column.startswith(f"{name}.") for column in Ensemble(blend, {}).columns]

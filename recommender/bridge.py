@@ -9,12 +9,14 @@ from django.db.models import F
 from accounts.models import Member, Opinion
 from catalog.models import Film
 from recommender.engine import untrained
+from recommender.engine.advice import Advice
 from recommender.engine.arrays import Floats
 from recommender.engine.dataset import Dataset
 from recommender.engine.films import Films
 from recommender.engine.history import Viewer
 from recommender.engine.model import Model
 from recommender.engine.scale import CRITERIA, DISLIKE, LIKE
+from recommender.engine.stand_ins import MOST_STAND_INS
 
 TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}
 BURST_SECONDS = 20
@@ -41,6 +43,13 @@ def viewer_of(member: Member | AnonymousUser) -> Viewer:
         hidden_ids=np.array(hidden, np.int64),
         criteria=_criteria(table[:, 3:]),
     )
+
+
+def advice_for(model: Model, viewer: Viewer) -> Advice:
+    """The model's advice, in which films added since it was trained count too."""
+    newer = viewer.film_ids[model.facts.rows(viewer.film_ids) < 0][-MOST_STAND_INS:]
+    films = Film.objects.filter(pk__in=newer.tolist()).values("pk", "genres", "directors", "cast")
+    return model.advise(viewer, {film["pk"]: dict(film) for film in films})
 
 
 def training_data() -> Dataset:

@@ -15,6 +15,7 @@ from recommender.engine.ranker import LONGEST_HISTORY, Ranker
 from recommender.engine.reasons import Breakdown, Kind, Pick, Reason
 from recommender.engine.scale import HIGHEST, LOWEST, NO_VERDICT
 from recommender.engine.selection import Selection
+from recommender.engine.stand_ins import Sketch, rows_with_stand_ins
 from recommender.engine.variety import varied
 
 Ids = Sequence[int] | Ints
@@ -24,17 +25,25 @@ SIMILAR_GENRES = 0.7  # Films that share this much of their genres get a search 
 
 class Advice:
     def __init__(
-        self, facts: Facts, stars: Ensemble, order: Ensemble | None, viewer: Viewer
+        self,
+        facts: Facts,
+        stars: Ensemble,
+        order: Ensemble | None,
+        viewer: Viewer,
+        sketches: Mapping[int, Sketch],
     ) -> None:
         self._facts, self._stars = facts, stars
-        self._history = viewer.history(facts.rows(viewer.film_ids))
+        self._viewer = viewer
+        rows = rows_with_stand_ins(facts, viewer.film_ids, sketches)
+        self._history = viewer.history(rows)
+        self._recent_ids = viewer.film_ids[rows >= 0][-LONGEST_HISTORY:]
         self._watched = facts.mask(viewer.film_ids)
         self._open = ~self._watched & ~facts.mask(viewer.hidden_ids)
         self._pull = genre_pull(facts, viewer.genres, len(self._history))
         self._ranker = Ranker(
             facts, order or stars, order is None, self._history.last(LONGEST_HISTORY)
         )
-        self._explainer = Explainer(self._ranker, viewer.genres, self._pull)
+        self._explainer = Explainer(self._ranker, self._recent_ids, viewer.genres, self._pull)
 
     def top(
         self,
@@ -51,7 +60,12 @@ class Advice:
         """
         allowed = self._allowed(among, exclude)
         ranked = self._selection().ranked(allowed, count, obscurity, min_stars)
-        return self._ids(varied(ranked, count, self._facts, self._watched))
+        picks = self._ids(varied(ranked, count, self._facts, self._watched))
+        if len(picks) < count and among is not None and not min_stars:
+            # Films that are newer than the model have no score, and come last.
+            taken = [*exclude, *self._viewer.film_ids, *self._viewer.hidden_ids]
+            picks += np.setdiff1d(np.asarray(among)[self._facts.rows(among) < 0], taken).tolist()
+        return picks[:count]
 
     def shortlist(self, *, among: Ids | None = None, exclude: Collection[int] = ()) -> list[int]:
         """The few hundred films that are worth scoring for this viewer, in no order."""
@@ -79,7 +93,8 @@ class Advice:
         return self._ids(varied(ranked, count, self._facts, self._watched | given))
 
     def anchors(self, count: int) -> list[int]:
-        return self._ids(likeness.anchors(self._ranker, count))
+        known = self._facts.rows(self._recent_ids) >= 0
+        return self._ids(likeness.anchors(self._ranker, count, known))
 
     def scores(self, ids: Ids) -> Floats:
         """How well each film suits the viewer, from 0 to 1."""

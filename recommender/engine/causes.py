@@ -15,7 +15,7 @@ PERSON_SHARE = 0.25  # of a film's effect, for its director or actor to be named
 
 @dataclass(frozen=True)
 class Cause:
-    film: int  # its row
+    position: int  # in the history
     effect: float  # how far the pick's score falls without it
     features: Floats  # the pick's features without it
 
@@ -38,11 +38,11 @@ def causes(ranker: Ranker, picks: Ints, suspects_each: int = 3) -> list[list[Cau
     levels = level(ranker.combine(features[:, len(picks) :]))[:, 0]
     without = features[versions, np.arange(len(picks))]
     effects = ranker.scores(picks) - (ranker.combine(without) - levels[versions])
-    films = history.films[likes[tried]][versions]
+    positions = likes[tried][versions]
     for pick, own in enumerate(found):
         for trial in np.argsort(-effects[:, pick], kind="stable"):
             if (effect := float(effects[trial, pick])) > 0:
-                own.append(Cause(int(films[trial, pick]), effect, without[trial, pick]))
+                own.append(Cause(int(positions[trial, pick]), effect, without[trial, pick]))
     return found
 
 
@@ -50,13 +50,14 @@ def people_behind(
     ranker: Ranker, picks: Ints, found: list[list[Cause]]
 ) -> list[tuple[Kind, str] | None]:
     """Someone shared with each pick's main cause, where that link carries enough of its effect."""
+    films = ranker.history.films
     people: list[tuple[Kind, str] | None] = [None] * len(picks)
     for kind, role in ((Kind.CAST, "cast"), (Kind.DIRECTOR, "directors")):
         linked = [name.startswith(f"content.{role}") for name in ranker.ensemble.columns]
         shared = {
             number: min(names)
             for number, own in enumerate(found)
-            if own and (names := ranker.facts.shared(role, picks[number], own[0].film))
+            if own and (names := ranker.facts.shared(role, picks[number], films[own[0].position]))
         }
         if not shared:
             continue

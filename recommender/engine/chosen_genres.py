@@ -11,6 +11,6 @@ FADING_FILMS = 6  # the length of history at which half of the difference is lef
 def genre_pull(facts: Facts, genres: tuple[str, ...], history_length: int) -> Floats:
     """Each film's bonus: larger where the chosen genres are most of what the film is."""
     strength = LASTING_PULL + (FIRST_PULL - LASTING_PULL) / (1 + history_length / FADING_FILMS)
-    matches = facts.genre_counts(genres)
-    purity = matches / facts.genre_totals.clip(min=1)
+    matches = facts.label_counts("genres", genres)
+    purity = matches / facts.label_totals("genres").clip(min=1)
     return strength * (0.75 * (matches > 0) + 0.25 * purity)

@@ -24,6 +24,7 @@ MERITS = (".stars", ".above_usual", ".acclaim", ".dud_share")
 @dataclass(frozen=True)
 class Explainer:
     ranker: Ranker
+    film_ids: Ints  # of the ranker's history
     genres: tuple[str, ...]
     pull: Floats  # each film's bonus from those genres
 
@@ -48,7 +49,7 @@ class Explainer:
         behind = causes(self.ranker, picks, suspects_each=12)[0][:FILMS_IN_BREAKDOWN]
         return Breakdown(
             sorted(bars, key=lambda bar: -bar[1]),
-            [(int(self.ranker.facts.ids[cause.film]), cause.effect) for cause in behind],
+            [(int(self.film_ids[cause.position]), cause.effect) for cause in behind],
         )
 
     def _reason(
@@ -64,13 +65,13 @@ class Explainer:
         signal = max(by_signal, key=by_signal.__getitem__)
         effect = found[0].effect if found else 0.0
         strong = [cause for cause in found[:2] if cause.effect >= RUNNER_UP_SHARE * effect]
-        ids = tuple(int(facts.ids[cause.film]) for cause in strong)
+        ids = tuple(int(self.film_ids[cause.position]) for cause in strong)
         genre = next((name for name in self.genres if name in facts.labels("genres", pick)), "")
         if genre and pull > GENRE_ALONE * effect:
             return Reason(Kind.GENRE, genre=genre, signal="chosen_genres")
         if criterion and by_signal["strengths"] > effect:
             return Reason(Kind.CRITERION, criterion=criterion, signal="strengths")
-        if person:
+        if person and facts.rows(ids[0]) >= 0:  # A stand-in's people are not the film's own.
             return Reason(person[0], ids[:1], person=person[1], signal="content")
         if genre and pull > GENRE_BESIDE * effect:
             return Reason(Kind.LIKED_AND_GENRE, ids[:1], genre=genre, signal=signal)

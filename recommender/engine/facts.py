@@ -1,5 +1,6 @@
 """What serving needs to know of the catalogue, beside the signals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -94,16 +95,16 @@ class Facts:
     def shared(self, kind: str, row: int, other: int) -> set[str]:
         return {*self.labels(kind, row)} & {*self.labels(kind, other)}
 
-    def genre_counts(self, genres: tuple[str, ...]) -> Floats:
-        """How many of these genres each film has."""
-        if not genres:
+    def label_counts(self, kind: str, names: Sequence[str]) -> Floats:
+        """How many of these genres or people each film has."""
+        if not names:
             return np.zeros(len(self), np.float32)
-        return self._genres @ np.isin(self.arrays["genres.names"], genres).astype(np.float32)
+        wanted = np.isin(self.arrays[f"{kind}.names"], names).astype(np.float32)
+        return self._labels[kind] @ wanted
+
+    def label_totals(self, kind: str) -> Floats:
+        return np.diff(self.arrays[f"{kind}.indptr"]).astype(np.float32)
 
     @cached_property
-    def genre_totals(self) -> Floats:
-        return self._genres.sum(axis=1)
-
-    @cached_property
-    def _genres(self) -> sparse.csr_array:
-        return unpack("genres", self.arrays)
+    def _labels(self) -> dict[str, sparse.csr_array]:
+        return {kind: unpack(kind, self.arrays) for kind in ("genres", "directors", "cast")}

@@ -6,7 +6,7 @@ from recommender.engine.arrays import Floats, Mask
 from recommender.engine.facts import Facts
 
 # In log-odds, with the dial turned fully.
-FAME_WEIGHT = 3.0  # for each factor of e in a film's audience
+FAME_WEIGHT = 4.5  # for each factor of e in a film's audience
 MERIT_WEIGHT = 2.0  # for each star
 GEM_FAME = 0.05  # A gem's audience, beside the largest. Below it, obscurer is no better.
 FAVOURITES = 1000

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, best, ratio
+from recommender.engine.arrays import Floats, Ints, Mask, best, ratio
 from recommender.engine.history import History
 from recommender.engine.ranker import Ranker
 from recommender.engine.scale import HIGHEST
@@ -24,7 +24,8 @@ class Likeness:
         facts = ranker.facts
         genres = tuple({genre for film in films for genre in facts.labels("genres", film)})
         self.shared_genres = ratio(
-            facts.genre_counts(genres), np.sqrt(facts.genre_totals * len(genres))
+            facts.label_counts("genres", genres),
+            np.sqrt(facts.label_totals("genres") * len(genres)),
         )
 
     def scores(self, films: Ints) -> Floats:
@@ -32,12 +33,13 @@ class Likeness:
         return lift + GENRE_WEIGHT * self.shared_genres[films]
 
 
-def anchors(ranker: Ranker, count: int) -> Ints:
+def anchors(ranker: Ranker, count: int, eligible: Mask) -> Ints:
     """Liked films to head "Because you liked" rows: recent, loved and unlike each other."""
     history = ranker.history
     fame = np.log(ranker.facts.counts[history.films] + 2)
-    merit = history.liked * (0.2 + history.recency(8)[0]) * (history.stars - 3) * fame
-    candidates = best(merit, min(ANCHORS_CONSIDERED, int(history.liked.sum())))
+    liked = history.liked & eligible
+    merit = liked * (0.2 + history.recency(8)[0]) * (history.stars - 3) * fame
+    candidates = best(merit, min(ANCHORS_CONSIDERED, int(liked.sum())))
     films, merit = history.films[candidates], merit[candidates]
     links = ranker.ensemble.evidence(_loving(films), films).clip(min=0)
     np.fill_diagonal(links, 0)

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -6,6 +7,7 @@ from recommender.engine.advice import Advice
 from recommender.engine.ensemble import Ensemble
 from recommender.engine.facts import Facts
 from recommender.engine.history import Viewer
+from recommender.engine.stand_ins import Sketch
 
 
 @dataclass(frozen=True)
@@ -17,8 +19,9 @@ class Model:
     stars: Ensemble
     order: Ensemble | None
 
-    def advise(self, viewer: Viewer) -> Advice:
-        return Advice(self.facts, self.stars, self.order, viewer)
+    def advise(self, viewer: Viewer, sketches: Mapping[int, Sketch] | None = None) -> Advice:
+        """`sketches` describes, by id, the viewer's films that are newer than the model."""
+        return Advice(self.facts, self.stars, self.order, viewer, sketches or {})
 
     def warm_up(self) -> None:
         """Load every part now, so that no viewer's request has to."""

@@ -1,6 +1,5 @@
 """Fits a blend's combiner on held-out examples, and measures it on the last split first."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -15,14 +14,15 @@ from recommender.engine.measures import rmse
 from recommender.engine.parts import Blend
 from recommender.engine.report import ENSEMBLE, POPULARITY
 
-# Signals' arrays for each split, and under None for all the data.
-Fitted = Mapping[object, Arrays]
+# Signals' arrays for each split, and under None for all the data. A split's are dropped once
+# they have served, since together they outweigh the model several times.
+Fitted = dict[object, Arrays]
 
 
 def stack_stars(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, dict[str, float]]:
     """The ensemble, and the RMSE of its parts on a card, where a rating's time is unknown."""
     splits = plan.holdouts(len(data))
-    folds = [split.examples(data, Ensemble(blend, fitted[split])) for split in splits]
+    folds = [split.examples(data, Ensemble(blend, fitted.pop(split))) for split in splits]
     trial = combined(blend, fitted[None], [part for fold in folds[:-1] for part in fold])
     test = folds[-1][0]
     errors = {
@@ -47,7 +47,7 @@ def replayed(blend: Blend, data: Dataset, fitted: Fitted) -> Replayed:
     last = next(split for split in splits if split.end == 1)
     found = Replayed([], [], [])
     for split in splits:
-        moments = split.moments(data, Ensemble(blend, fitted[split]))
+        moments = split.moments(data, Ensemble(blend, fitted.pop(split)))
         lessons = found.lessons if split.end <= last.start else found.later_lessons
         lessons.extend(replay.examples(moments))
         if split == last:

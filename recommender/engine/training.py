@@ -1,6 +1,6 @@
 """Trains a recipe: fits its signals, then learns to combine them on ratings they never saw."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,7 +17,7 @@ from recommender.engine.model import Model
 from recommender.engine.parts import Recipe
 from recommender.engine.plan import Step
 from recommender.engine.report import ENSEMBLE, POPULARITY, Report
-from recommender.engine.stacking import stack_order, stack_stars, unstacked
+from recommender.engine.stacking import Fitted, stack_order, stack_stars, unstacked
 
 Progress = Callable[[str, float], None]
 
@@ -74,17 +74,19 @@ def train(
 def assemble(
     recipe: Recipe, data: Dataset, fitted: list[Arrays], progress: Progress
 ) -> tuple[Model, Report]:
-    """Join the results of `plan.steps`, given in their order, into a model."""
+    """Join the results of `plan.steps`, given in their order, into a model. Uses them up."""
     if recipe.private:
         return _assemble_private(recipe, data, *fitted)
-    results = list(zip(plan.steps(recipe, len(data)), fitted, strict=True))
+    steps = plan.steps(recipe, len(data))
+    for_stars, for_order = (by_split(steps, fitted, question) for question in ("stars", "order"))
+    fitted.clear()
     progress("Learning to predict stars", FITTING_SHARE)
-    stars, errors = stack_stars(recipe.stars, data, by_split(results, "stars"))
+    stars, errors = stack_stars(recipe.stars, data, for_stars)
     order = None
     gains: dict[str, float] = {}
     if recipe.order:
         progress("Learning to order picks", 0.7)
-        order, gains = stack_order(recipe.order, data, by_split(results, "order"))
+        order, gains = stack_order(recipe.order, data, for_order)
     progress("Assembling the model", 0.97)
     model = Model(recipe.name, Facts.of(data), stars, order)
     labels = dict.fromkeys([ENSEMBLE, POPULARITY, *gains, *errors])
@@ -106,9 +108,9 @@ def _assemble_private(recipe: Recipe, data: Dataset, fitted: Arrays) -> tuple[Mo
     return Model(recipe.name, facts, stars, None), report
 
 
-def by_split(results: list[tuple[Step, Arrays]], question: str) -> Mapping[object, Arrays]:
-    merged: dict[object, Arrays] = {}
-    for step, arrays in results:
+def by_split(steps: Sequence[Step], fitted: Sequence[Arrays], question: str) -> Fitted:
+    merged: Fitted = {}
+    for step, arrays in zip(steps, fitted, strict=True):
         if step.question == question:
             merged[step.split] = {**merged.get(step.split, {}), **arrays}
     return merged

@@ -7,7 +7,6 @@ from recommender.engine.facts import Facts
 
 STRETCH = 10
 MOST_OF_A_KIND = 3  # from one series or director within a stretch
-LEADING_PLACES = 3
 
 
 def varied(ranked: Ints, count: int, facts: Facts, seen: Mask) -> list[int]:
@@ -21,7 +20,7 @@ def varied(ranked: Ints, count: int, facts: Facts, seen: Mask) -> list[int]:
 
     def fits(row: int) -> bool:
         first = facts.first_parts[row]
-        if len(chosen) < LEADING_PLACES and first != row and not seen[first]:
+        if not chosen and first != row and not seen[first]:
             return False
         return all(sum(kind in other for other in recent) < MOST_OF_A_KIND for kind in kinds(row))
 

@@ -53,7 +53,6 @@ def test_a_dislike_lowers_films_like_it(model):
 def test_picks_are_distinct_allowed_and_as_many_as_can_be(model, liked, hidden, among, excluded):
     advice = model.advise(viewer(liked, hidden_ids=np.array(hidden, int)))
     allowed = set(range(1, 241) if among is None else among) - {*liked, *hidden, *excluded}
-    allowed &= set(range(1, 241))
     picks = advice.top(12, among=among, exclude=excluded)
     assert set(picks) <= allowed
     assert len(set(picks)) == len(picks) == min(12, len(allowed))
@@ -99,3 +98,12 @@ def test_a_film_newer_than_the_model_is_explained_as_such(model):
     (pick,) = model.advise(viewer([999, HORROR[0]])).explain([1000])
     assert pick.reason.kind == Kind.NEW
     assert 0.5 <= pick.stars <= 5
+
+
+def test_a_liked_film_newer_than_the_model_counts_and_is_cited_by_its_own_id(model):
+    sketch = {"genres": ["Horror"], "directors": ["Horror Director 2"], "cast": []}
+    advice = model.advise(viewer([999]), {999: sketch})
+    picks = advice.explain(advice.top(10))
+    assert share([pick.film_id for pick in picks], HORROR) >= 0.8
+    assert {film for pick in picks for film in pick.reason.film_ids} == {999}
+    assert not any(pick.reason.person for pick in picks)

@@ -42,7 +42,7 @@ SAGA = ["Saw", *(f"Saw {number}" for number in range(2, 8)), *"ABCDEFGHIJ"]
 
 def test_a_sequel_leads_only_for_someone_who_has_seen_the_first_part():
     ranked, seen = np.array([1, 7, 8, 9, 10]), np.zeros(len(SAGA), bool)
-    assert varied(ranked, 5, facts(SAGA), seen) == [7, 8, 9, 1, 10]
+    assert varied(ranked, 5, facts(SAGA), seen) == [7, 1, 8, 9, 10]
     seen[0] = True
     assert varied(ranked, 5, facts(SAGA), seen) == [1, 7, 8, 9, 10]
 

@@ -41,6 +41,12 @@ def initialise(network: nn.Module, seed: int) -> None:
                 nn.init.xavier_uniform_(weights, gain=0.7, generator=generator)
 
 
+def assembled(parts: list[nn.Module], seed: int, device: torch.device) -> nn.Module:
+    network = nn.ModuleList(parts)
+    initialise(network, seed)
+    return network.to(device)
+
+
 def optimise(
     network: nn.Module, loss: Callable[[], Tensor], *, steps: int, rate: float, decay: float
 ) -> Arrays:

@@ -33,13 +33,13 @@ RECIPE = Recipe(
         },
         leanings={
             # Against duds: ratings show what people watched, which is not always what they enjoyed.
-            "factors.above_usual": 0.55,
+            "factors.above_usual": 0.7,
             "strengths.fit": 1.5,
             # Towards the viewer's own taste: everyone has heard of the famous films already.
             "kindred.lift": 0.2,
             "ncf.affinity": 0.1,
-            "content.genres": 1.0,
-            "content.genres_verdict": 0.5,
+            "content.genres": 0.6,
+            "content.genres_verdict": 0.3,
         },
     ),
     most_ratings=8_000_000,

@@ -57,9 +57,7 @@ class Gru(Signal):
     def learn(self, data: Dataset) -> Arrays:
         device = training.training_device()
         table, reader = FilmTable(data, self.size), Reader(self.size)
-        network = nn.ModuleList([table, reader])
-        training.initialise(network, self.seed)
-        network.to(device)
+        network = training.assembled([table, reader], self.seed, device)
         batches = Batches(data, self.seed, device)
         drop = training.Dropout(self.dropout, self.seed, device)
 

@@ -62,9 +62,7 @@ class Ncf(Signal):
     def learn(self, data: Dataset) -> Arrays:
         device = training.training_device()
         table, matcher = FilmTable(data, self.size), Matcher(self.size)
-        network = nn.ModuleList([table, matcher])
-        training.initialise(network, self.seed)
-        network.to(device)
+        network = training.assembled([table, matcher], self.seed, device)
         batches = Batches(data, self.seed, device)
         drop = training.Dropout(self.dropout, self.seed, device)
 

@@ -1,0 +1,35 @@
+"""Lets a film that is newer than the model count in a history, through the film most like it."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from recommender.engine.arrays import Ints, ratio
+from recommender.engine.facts import Facts
+
+# A film's "genres", "directors" and "cast".
+Sketch: TypeAlias = Mapping[str, Sequence[str]]
+
+WEIGHTS = {"genres": 1.0, "directors": 0.6, "cast": 0.4}
+FAME_WEIGHT = 0.03  # The model knows more about a film with many ratings.
+MOST_STAND_INS = 20  # the latest; each costs a pass over the catalogue
+
+
+def rows_with_stand_ins(facts: Facts, film_ids: Ints, sketches: Mapping[int, Sketch]) -> Ints:
+    """Each film's row or its stand-in's; -1 where it has neither."""
+    rows = facts.rows(film_ids)
+    for position in np.flatnonzero(rows < 0)[-MOST_STAND_INS:]:
+        if sketch := sketches.get(int(film_ids[position])):
+            rows[position] = _stand_in(facts, sketch)
+    return rows
+
+
+def _stand_in(facts: Facts, sketch: Sketch) -> int:
+    likeness = np.zeros(len(facts))
+    for kind, weight in WEIGHTS.items():
+        sizes = np.sqrt(facts.label_totals(kind) * len(sketch[kind]))
+        likeness += weight * ratio(facts.label_counts(kind, sketch[kind]), sizes)
+    if not likeness.any():
+        return -1
+    return int(np.argmax(likeness + FAME_WEIGHT * np.log1p(facts.counts) * (likeness > 0)))
