@@ -1,12 +1,11 @@
 """Measures what pruning and int8 weights do to the stars networks' size, speed and error.
 
-    python benchmarks/compression.py ml-100k/ [--speed]
+    python -m benchmarks.compression ml-100k/ [--speed]
 
 Each network is trained once, on four fifths of the ratings, and then stored in several ways.
 --speed also times the scoring of every film for one viewer, and needs an idle machine.
 """
 
-import os
 import sys
 import timeit
 import zlib
@@ -14,7 +13,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import django
 import numpy as np
 import torch
 
@@ -25,6 +23,7 @@ from recommender.engine.neural.compression import compress
 from recommender.engine.parts import use
 from recommender.engine.scale import HIGHEST, LOWEST
 from recommender.engine.signals.base import Signal
+from recommender.lab.sources import from_files
 
 NETWORKS = ("ncf_stars", "rnn_stars", "multitask")
 STORAGE = {
@@ -44,7 +43,6 @@ def error(signal: Signal, known: Dataset, hidden: Dataset) -> float:
 
 
 def main(path: str, speed: bool) -> None:
-    from recommender.lab.sources import from_files
 
     torch.set_num_threads(1)
     data = from_files(Path(path)).data
@@ -69,6 +67,4 @@ def main(path: str, speed: bool) -> None:
 if __name__ == "__main__":
     if len(sys.argv) < 2 or sys.argv[2:] not in ([], ["--speed"]):
         sys.exit(__doc__)
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
-    django.setup()
     main(sys.argv[1], speed="--speed" in sys.argv)

@@ -1,26 +1,24 @@
 """Repeats the experiment of Hassan and Hamada (2016): overall stars from the true criteria.
 
-    python benchmarks/criteria.py yahoo-movies/
+    python -m benchmarks.criteria yahoo-movies/
 
 The figures are means over four folds, each of which trains on 75% of the ratings.
 """
 
-import os
 import sys
 from pathlib import Path
 
-import django
 import numpy as np
 
 from recommender.engine import aggregation
 from recommender.engine.evaluation.splits import random_folds
 from recommender.engine.scale import CRITERIA
+from recommender.lab.sources import from_files
 
 NETWORKS = {"Adaline": 0, "One hidden layer": len(CRITERIA)}
 
 
 def main(path: str) -> None:
-    from recommender.lab.sources import from_files
 
     data = from_files(Path(path)).data
     if data.criteria is None:
@@ -38,6 +36,4 @@ def main(path: str) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
-    django.setup()
     main(*sys.argv[1:])

@@ -1,24 +1,25 @@
 """Measures whether movie night serves the less happy of two people better than their own lists.
 
-    python benchmarks/movie_night.py DIR
+    python -m benchmarks.movie_night DIR
 
 The default recipe is trained without each rater's latest ratings. Random pairs of raters then get
 three lists of ten films that neither has rated: each one's own, and movie night's. A person's
 happiness with a list is how many of its films they went on to like, less how many they found duds.
 """
 
-import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import django
 import numpy as np
 
-if TYPE_CHECKING:
-    from recommender.engine.arrays import Floats, Mask
-    from recommender.engine.dataset import Dataset
-    from recommender.engine.model import Model
+from recommender.engine.arrays import Floats, Mask
+from recommender.engine.dataset import Dataset
+from recommender.engine.group import Attendee, choose_together
+from recommender.engine.model import Model
+from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.engine.scale import DUD
+from recommender.engine.training import train
+from recommender.lab.sources import from_files
 
 HIDDEN_SHARE = 0.4
 FEWEST_LIKES = 10  # hidden ones; with fewer, nearly every list scores nothing
@@ -26,14 +27,12 @@ PAIRS = 500
 LENGTH = 10
 
 
-def latest(data: "Dataset") -> "Mask":
+def latest(data: Dataset) -> Mask:
     return data.places >= (1 - HIDDEN_SHARE) * data.per_viewer()[data.viewers]
 
 
-def happiness(model: "Model", data: "Dataset", hidden: "Mask") -> "Floats":
+def happiness(model: Model, data: Dataset, hidden: Mask) -> Floats:
     """Pairs × lists (one's own, the other's, movie night's) × the two people."""
-    from recommender.engine.group import Attendee, choose_together
-    from recommender.engine.scale import DUD
 
     known, later, ids = data.where(~hidden), data.where(hidden), data.catalogue.ids
     verdicts = later.matrix(later.liked.astype(int) - (later.stars <= DUD))
@@ -50,7 +49,7 @@ def happiness(model: "Model", data: "Dataset", hidden: "Mask") -> "Floats":
     return np.array(results)
 
 
-def report(results: "Floats") -> None:
+def report(results: Floats) -> None:
     worse = results.min(axis=2)
     print(f"{'List':16}{'Less happy':>12}{'Mean of two':>13}{'Both above 0':>14}{'Night adds':>20}")
     for at, name in enumerate(["First's own", "Second's own", "Movie night"]):
@@ -63,9 +62,6 @@ def report(results: "Floats") -> None:
 
 
 def main(folder: Path) -> None:
-    from recommender.engine.recipes import DEFAULT, RECIPES
-    from recommender.engine.training import train
-    from recommender.lab.sources import from_files
 
     data = from_files(folder).data
     hidden = latest(data)
@@ -76,7 +72,4 @@ def main(folder: Path) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
-    django.setup()
     main(Path(sys.argv[1]))

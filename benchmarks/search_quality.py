@@ -1,22 +1,20 @@
 """Measures how forgiving search is, on the site's own catalogue.
 
-    python benchmarks/search_quality.py
+    python -m benchmarks.search_quality
 
 Each of the 1,000 most rated films is searched for by its title, spoilt in one way. A film that
 shares its title with another counts as found when either of them is.
 """
 
-from __future__ import annotations
-
-import os
 import random
 import string
 import sys
 from collections import defaultdict
 from collections.abc import Callable
-from pathlib import Path
 
-import django
+from catalog.models import Film
+from catalog.search import search, suggest
+from catalog.text import words
 
 FILMS = 1000
 
@@ -32,9 +30,6 @@ def with_typo(title: str, chance: random.Random) -> str:
 
 
 def main() -> None:
-    from catalog.models import Film
-    from catalog.search import search, suggest
-    from catalog.text import words
 
     films = list(Film.objects.filter(rating_count__gt=0).order_by("-rating_count", "pk")[:FILMS])
     if not films:
@@ -68,7 +63,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
-    django.setup()
     main()

@@ -1,23 +1,18 @@
 """Measures matching by title and year between two data sets that both have IMDb ids.
 
-    python benchmarks/title_matching.py ml-latest-small/ movietweetings/
+    python -m benchmarks.title_matching ml-latest-small/ movietweetings/
 
 The first set plays the catalogue. The ids, which the matcher is not shown, say what is right.
 """
 
-from __future__ import annotations
-
-import os
 import sys
 from collections import Counter
-from pathlib import Path
 
-import django
+from catalog.datasets import read_dataset
+from catalog.matching import Fit, TitleIndex
 
 
 def main(catalogue_path: str, incoming_path: str) -> None:
-    from catalog.datasets import read_dataset
-    from catalog.matching import Fit, TitleIndex
 
     catalogue = read_dataset(catalogue_path).films
     index = TitleIndex()
@@ -42,7 +37,4 @@ def main(catalogue_path: str, incoming_path: str) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
-    django.setup()
     main(*sys.argv[1:])
