@@ -23,6 +23,7 @@ class Shelf:
     search_index: str  # the stored index's name, or ""
     ids: NDArray[np.int64]
     revisions: NDArray[np.int64]
+    title_keys: NDArray[np.int64]  # equal for films of one title
     years: NDArray[np.float32]  # NaN where unknown, as are runtimes and means
     runtimes: NDArray[np.float32]
     rating_counts: NDArray[np.int64]
@@ -41,6 +42,13 @@ class Shelf:
         rows = np.searchsorted(self.ids, wanted).clip(max=len(self) - 1)
         return np.where(self.ids[rows] == wanted, rows, -1)
 
+    def namesakes(self, ids: ArrayLike) -> set[int]:
+        """Find those of these films that share their title with another of them."""
+        rows = self.rows(ids)
+        rows = rows[rows >= 0]
+        _, which, counts = np.unique(self.title_keys[rows], return_inverse=True, return_counts=True)
+        return set(self.ids[rows[counts[which] > 1]].tolist())
+
     def in_genres(self, names: Iterable[str]) -> NDArray[np.bool_]:
         """Mark the films that have any of these genres."""
         columns = [self.genres.index(name) for name in names if name in self.genres]
@@ -56,16 +64,17 @@ def current_shelf() -> Shelf:
 @lru_cache(maxsize=1)
 def _load(version: int, search_index: str) -> Shelf:
     # Genres are fetched as text, so that each combination is parsed once and not once a film.
-    fields = ("pk", "revision", "year", "runtime", "rating_count", "rating_mean")
+    fields = ("pk", "revision", "title", "year", "runtime", "rating_count", "rating_mean")
     films = Film.objects.order_by("pk").values_list(*fields, Cast("genres", TextField()))
     table = np.array(list(films), dtype=object).reshape(-1, len(fields) + 1)
-    ids, revisions, years, runtimes, counts, means, genre_lists = table.T
+    ids, revisions, titles, years, runtimes, counts, means, genre_lists = table.T
     genres, has_genre = _genre_flags(genre_lists.tolist())
     shelf = Shelf(
         version=version,
         search_index=search_index,
         ids=ids.astype(np.int64),
         revisions=revisions.astype(np.int64),
+        title_keys=np.fromiter(map(hash, titles), np.int64),
         years=years.astype(np.float32),
         runtimes=runtimes.astype(np.float32),
         rating_counts=counts.astype(np.int64),

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from django.contrib.auth.models import AnonymousUser
@@ -17,10 +17,9 @@ from catalog.models import Film
 from catalog.posters.showing import poster_image
 from catalog.shelf import Shelf, current_shelf
 from recommender import explanation_log
-from recommender.bridge import TAPS, viewer_of
+from recommender.bridge import TAPS, advice_for, viewer_of
 from recommender.engine.advice import Advice
 from recommender.engine.arrays import Ints, Mask
-from recommender.engine.fame_dial import fame_lean, favourites
 from recommender.engine.history import Viewer
 from recommender.engine.reasons import Pick
 from recommender.live import Live, live_model
@@ -28,7 +27,11 @@ from recommender.titlecards.drawing import title_card
 from recommender.wording import word
 
 CARD_COLUMNS = ("pk", "title", "year", "genres", "rating_mean", "poster")
-STEERING_REACH = (3, 50)  # times as many similar films as are wanted
+
+
+@lru_cache(maxsize=4096)
+def film_url(film_id: int) -> str:
+    return reverse("film", args=[film_id])
 
 
 @dataclass(slots=True)
@@ -46,7 +49,7 @@ class Card:
 
     @property
     def url(self) -> str:
-        return reverse("film", args=[self.id])
+        return film_url(self.id)
 
     @property
     def why_query(self) -> str:
@@ -121,7 +124,7 @@ class Programme:
 
     @cached_property
     def advice(self) -> Advice:
-        return self.live.model.advise(self.viewer)
+        return advice_for(self.live.model, self.viewer)
 
     @cached_property
     def viewer(self) -> Viewer:
@@ -166,21 +169,9 @@ class Programme:
         exclude: Collection[int] = (),
         **steering: float,
     ) -> list[int]:
-        """With steering, the viewer's best among the most alike; further afield if few pass."""
+        """Takes what `top` does."""
         among = self._among(within)
-        if not steering:
-            return self.advice.similar(film_ids, count, among=among, exclude=exclude)
-        if (obscurity := steering.get("obscurity", 0)) > 0:
-            # Likeness leans to the famous, so gems have to be sought among gems.
-            facts = self.live.model.facts
-            allowed = facts.mask(among)
-            among = facts.ids[allowed & favourites(fame_lean(facts, obscurity), allowed)]
-        for reach in STEERING_REACH:
-            alike = self.advice.similar(film_ids, reach * count, among=among, exclude=exclude)
-            found = self.advice.top(count, among=alike, exclude=exclude, **steering)
-            if len(found) == count or len(alike) < reach * count:
-                break
-        return found
+        return self.advice.similar(film_ids, count, among=among, exclude=exclude, **steering)
 
     def plain_cards(self, film_ids: Iterable[int]) -> dict[int, Card]:
         """Cards without reasons, by id and in order. Films that no longer exist are left out."""
@@ -222,8 +213,16 @@ class Programme:
         undecided = [card.id for card in cards.values() if not card.stance.settled]
         picks = self.advice.explain(undecided, anchors=anchors) if undecided else []
         cited = {film_id for pick in picks for film_id in pick.reason.film_ids}
-        titles = dict(Film.objects.filter(pk__in=cited).values_list("pk", "title"))
+        titles = self._titles(cited)
         for pick in picks:
             card = cards[pick.film_id]
             card.pick, card.reason = pick, word(pick.reason, titles)
             card.anchor_id = anchors.get(card.id)
+
+    def _titles(self, film_ids: Collection[int]) -> dict[int, str]:
+        """With the year, where the viewer has watched another film of that title."""
+        films = Film.objects.filter(pk__in=film_ids).values_list("pk", "title", "year")
+        twins = self.shelf.namesakes(self.viewer.film_ids) if film_ids else set()
+        return {
+            pk: f"{title} ({year})" if year and pk in twins else title for pk, title, year in films
+        }

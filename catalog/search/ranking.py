@@ -37,14 +37,19 @@ def suggest(prefix: str, limit: int) -> list[int]:
     return search(prefix, limit, unfinished=True).ids.tolist()
 
 
-def search(query: str, limit: int, *, unfinished: bool = False) -> Matches:
-    """Find films by title, people, genres, tags and overview."""
-    shelf = current_shelf()
+def search(
+    query: str, limit: int, *, unfinished: bool = False, shelf: Shelf | None = None
+) -> Matches:
+    """Find films by title, people, genres, tags and overview. `shelf` is the caller's, if any."""
+    shelf = shelf or current_shelf()
     query = query[:LONGEST_QUERY].strip()
     exactness = relevance = np.zeros(len(shelf), dtype=np.float32)
     if query and len(shelf):
         exactness, relevance = _score(shelf, query, unfinished)
     rows = np.flatnonzero(relevance >= WEAKEST)
+    if 0 < limit < len(rows):
+        # A common word matches most of the catalogue, too much to sort on three keys.
+        rows = rows[relevance[rows] >= np.partition(relevance[rows], -limit)[-limit]]
     order = np.lexsort((-shelf.rating_counts[rows], -exactness[rows], -relevance[rows]))
     rows = rows[order[:limit]]
     return Matches(shelf.ids[rows], relevance[rows], exactness[rows] > 0)

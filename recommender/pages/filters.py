@@ -37,8 +37,7 @@ def _choice(label: str, wording: str, *values: float) -> forms.Field:
 
 
 def _genres(label: str) -> forms.Field:
-    widget = forms.CheckboxSelectMultiple
-    return forms.MultipleChoiceField(label=label, required=False, widget=widget)
+    return forms.MultipleChoiceField(label=label, required=False)
 
 
 def _year(label: str) -> forms.Field:
@@ -110,6 +109,16 @@ class Filters(forms.Form):
     @property
     def is_unfolded(self) -> bool:
         return any(name in self.chosen or name in self.errors for name in FOLDED)
+
+    def genre_boxes(self) -> list[tuple[str, bool]]:
+        """Each genre and whether it is ticked. A banned one shows only if the address asks."""
+        asked, banned = self["genre"].data, self.programme.banned_genres
+        genres = self.programme.shelf.genres
+        return [(name, name in asked) for name in genres if name in asked or name not in banned]
+
+    def without_boxes(self) -> list[tuple[str, bool]]:
+        asked, banned = self["without"].data, self.programme.banned_genres
+        return [(name, name in asked) for name in self.programme.shelf.genres if name not in banned]
 
     def menus(self) -> list[forms.BoundField]:
         return [field for field in self if isinstance(field.field, forms.TypedChoiceField)]

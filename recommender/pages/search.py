@@ -36,7 +36,8 @@ def suggestions(programme: Programme, typed: str) -> list[int]:
 
 def _matches(programme: Programme, query: str, count: int, unfinished: bool) -> Matches:
     """A film of a banned genre is found by its title, and in no other way."""
-    found = search(query, len(programme.shelf), unfinished=unfinished)
+    barred = np.count_nonzero(~programme.allowed)
+    found = search(query, count + int(barred), unfinished=unfinished, shelf=programme.shelf)
     by_title = (found.relevance > BEST_KEYWORDS) & (len(query) >= SHORTEST_TITLE_SOUGHT)
     allowed = programme.allowed[programme.shelf.rows(found.ids)]
     kept = np.flatnonzero(allowed | found.exact | by_title)[:count]

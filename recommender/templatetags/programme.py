@@ -1,29 +1,30 @@
 """Template tags for the viewers' pages."""
 
-from functools import cache, lru_cache
+from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from django import template
+from django.template.defaulttags import CsrfTokenNode
 from django.template.loader import render_to_string
 
-from accounts.stance import HALF_STARS, Stance
+from accounts.stance import HALF_STARS
 from catalog.models import CommunitySet
 from recommender import live
+from recommender.cards import Card
 from recommender.models import TrainingRun
-from recommender.pages import controls
+from recommender.pages import card_markup
 from recommender.titlecards.drawing import genre_art
 
 register = template.Library()
 register.filter(genre_art)
+register.filter(card_markup.tap_buttons)
 
 
-@register.filter
-@lru_cache(maxsize=256)
-def tap_buttons(stance: Stance, is_member: bool) -> str:
-    """The five buttons name no film, so a page of a hundred cards renders them once."""
-    buttons = controls.buttons(stance)[: None if is_member else 2]
-    context = {"buttons": buttons, "stamp": controls.stamp(stance)}
-    return render_to_string("parts/controls.html#buttons", context)
+@register.simple_tag(takes_context=True)
+def film_cards(context: template.Context, cards: Iterable[Card]) -> str:
+    csrf_input = CsrfTokenNode().render(context)
+    return card_markup.film_cards(cards, context["user"].is_authenticated, csrf_input)
 
 
 @register.filter

@@ -157,3 +157,10 @@ def test_an_unknown_filter_value_is_named(viewer):
 
 def test_a_full_page_takes_no_more_queries_than_a_short_one(viewer):
     assert queries_for(viewer, "/browse/") == queries_for(viewer, "/browse/?until=1980")
+
+
+def test_guests_are_offered_every_genre_with_the_chosen_ones_ticked(client, trained):
+    page = client.get("/browse/?genre=Drama&without=Horror").text
+    assert 'name="genre" value="Drama" checked' in page
+    assert 'name="genre" value="Horror">' in page
+    assert 'name="without" value="Horror" checked' in page

@@ -109,3 +109,13 @@ def test_the_banner_waits_while_a_web_process_loads_the_new_model(client, traine
     monkeypatch.setattr(live, "_following", True)
     monkeypatch.setattr(live, "_current", None)
     assert "hx-trigger" in client.get("/training/").text
+
+
+def test_a_reason_gives_the_year_of_a_film_whose_namesake_was_watched_too(viewer, member, trained):
+    liked, namesake = films_of("Horror")[0], films_of("Action")[0]
+    give(member, Tap.LIKE, [liked])
+    namesake.title = liked.title
+    namesake.save()
+    assert f"In the vein of {liked.title}</p>" in viewer.get("/").text
+    give(member, Tap.SEEN, [namesake])
+    assert f"In the vein of {liked.title} ({liked.year})</p>" in viewer.get("/").text
