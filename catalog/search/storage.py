@@ -27,6 +27,7 @@ from catalog.shelf import Shelf, current_shelf
 logger = logging.getLogger(__name__)
 
 MOST_UNINDEXED = 500  # changed films that a request will index; more wait for `refresh_index`
+BATCH = 1000
 STAGE = "Indexing for search"
 
 
@@ -53,7 +54,7 @@ def refresh_index(progress: Progress = silent) -> bool:
     if not len(_stale_rows(shelf, _stored_index(shelf.search_index))):
         return False
     with tempfile.TemporaryFile() as file:
-        Index.build(_all_films(len(shelf), progress)).save(file)
+        Index.build(_all_films(shelf.ids, progress)).save(file)
         name = default_storage.save(f"search/{shelf.version}.npz", File(file))
     with transaction.atomic():
         edition = Edition.lock()
@@ -66,11 +67,12 @@ def refresh_index(progress: Progress = silent) -> bool:
     return True
 
 
-def _all_films(count: int, progress: Progress) -> Iterator[Mapping[str, Any]]:
-    for done, film in enumerate(Film.objects.values(*FILM_FIELDS).iterator()):
-        if done % 1000 == 0:
-            progress(STAGE, done / count)
-        yield film
+def _all_films(ids: NDArray[np.int64], progress: Progress) -> Iterator[Mapping[str, Any]]:
+    """No cursor stays open, since SQLite would then refuse to record the progress."""
+    for start in range(0, len(ids), BATCH):
+        progress(STAGE, start / len(ids))
+        first, last = ids[start : start + BATCH][[0, -1]].tolist()
+        yield from Film.objects.filter(pk__range=(first, last)).order_by("pk").values(*FILM_FIELDS)
 
 
 def _stale_rows(shelf: Shelf, index: Index) -> NDArray[np.int64]:
