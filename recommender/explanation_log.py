@@ -107,6 +107,7 @@ def prune() -> None:
 
 @transaction.atomic
 def _write(batch: list[Showing]) -> None:
+    batch = _unwritten(batch)
     # A member or a film may have been deleted since the page was shown.
     members = _existing(Member, {showing.member_id for showing in batch})
     films = _existing(Film, {showing.pick.film_id for showing in batch})
@@ -128,6 +129,19 @@ def _write(batch: list[Showing]) -> None:
         if member_id in members and pick.film_id in films
     ]
     Explanation.objects.bulk_create(entries, ignore_conflicts=True)
+
+
+def _unwritten(batch: list[Showing]) -> list[Showing]:
+    """Most showings repeat an earlier one, and looking costs far less than a refused insert."""
+    zone = timezone.get_current_timezone()
+    firsts = {
+        (s.member_id, s.pick.film_id, timezone.localdate(s.at, zone), s.place, s.wording): s
+        for s in reversed(batch)
+    }
+    members, films, days, *_ = map(set, zip(*firsts, strict=True))
+    near = Explanation.objects.filter(member__in=members, film__in=films, day__in=days)
+    written = set(near.values_list("member_id", "film_id", "day", "place", "wording"))
+    return [showing for key, showing in reversed(firsts.items()) if key not in written]
 
 
 def _existing(model: type[Member | Film], ids: set[int]) -> set[int]:

@@ -1,6 +1,7 @@
 """A web process. Each one imports this itself: the threads below would not survive a fork."""
 
 import atexit
+import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
@@ -34,3 +35,6 @@ def _start_background_work() -> None:
 
 
 _start_background_work()
+# What is loaded by now stays. Left to the collector, it would stall a request now and then.
+gc.collect()
+gc.freeze()

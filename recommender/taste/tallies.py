@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from statistics import fmean
 
 from accounts.stance import HALF_STARS
@@ -62,7 +63,10 @@ def mean_stars(entries: Sequence[Entry]) -> float | None:
 
 
 def _leaders(groups: Mapping[str, Sequence[Entry]]) -> list[Tally]:
-    return sorted(_tallies(groups), key=lambda each: (-each.films, -each.liked))[:MOST_BARS]
+    def standing(label: str) -> tuple[int, int]:
+        return len(groups[label]), sum(entry.liked for entry in groups[label])
+
+    return _tallies({label: groups[label] for label in nlargest(MOST_BARS, groups, standing)})
 
 
 def _tallies(groups: Mapping[str, Sequence[Entry]]) -> list[Tally]:
