@@ -66,9 +66,7 @@ def default_model(data: Dataset, folder: Path | None) -> Model:
     if folder and folder.exists():
         return bundle.load(folder)
     seconds, (model, _) = timed(train, RECIPES[DEFAULT], data)
-    print(
-        f"Default training: {seconds:.0f} s; this process has peaked at {peak_gigabytes():.1f} GB"
-    )
+    print(f"Default training: {seconds:.0f} s; the process peaked at {peak_gigabytes():.1f} GB")
     if folder:
         bundle.save(model, folder)
     return model
