@@ -16,7 +16,7 @@ from recommender.engine.films import Films
 from recommender.engine.history import Viewer
 from recommender.engine.model import Model
 from recommender.engine.scale import CRITERIA, DISLIKE, LIKE
-from recommender.engine.stand_ins import MOST_STAND_INS
+from recommender.engine.stand_ins import MOST_STAND_INS, SKETCHED
 
 TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}
 BURST_SECONDS = 20
@@ -48,8 +48,8 @@ def viewer_of(member: Member | AnonymousUser) -> Viewer:
 def advice_for(model: Model, viewer: Viewer) -> Advice:
     """The model's advice, in which films added since it was trained count too."""
     newer = viewer.film_ids[model.facts.rows(viewer.film_ids) < 0][-MOST_STAND_INS:]
-    films = Film.objects.filter(pk__in=newer.tolist()).values("pk", "genres", "directors", "cast")
-    return model.advise(viewer, {film["pk"]: dict(film) for film in films})
+    films = Film.objects.filter(pk__in=newer.tolist()).values_list("pk", *SKETCHED)
+    return model.advise(viewer, {pk: dict(zip(SKETCHED, own, strict=True)) for pk, *own in films})
 
 
 def training_data() -> Dataset:

@@ -83,10 +83,10 @@ class History:
         """Only the latest films of a history that has one version."""
         if len(self) <= count:
             return self
-        per_film = (part[-count:] for part in (self.films, self.stars, self.times, self.judged))
-        films, stars, times, judged = per_film
-        criteria = None if self.criteria is None else self.criteria[-count:]
-        return History(films, stars, times, judged, self.kept[:, -count:], criteria, self.person)
+        end = slice(-count, None)
+        per_film = self.films[end], self.stars[end], self.times[end], self.judged[end]
+        criteria = None if self.criteria is None else self.criteria[end]
+        return History(*per_film, self.kept[:, end], criteria, self.person)
 
     def remembered(self, owner: object, work: Callable[[], Result]) -> Result:
         """A page asks a signal about one history several times; what it made of it is kept."""

@@ -11,7 +11,7 @@ from recommender.engine.facts import Facts
 # A film's "genres", "directors" and "cast".
 Sketch: TypeAlias = Mapping[str, Sequence[str]]
 
-WEIGHTS = {"genres": 1.0, "directors": 0.6, "cast": 0.4}
+SKETCHED = {"genres": 1.0, "directors": 0.6, "cast": 0.4}  # with their weights
 FAME_WEIGHT = 0.03  # The model knows more about a film with many ratings.
 MOST_STAND_INS = 20  # the latest; each costs a pass over the catalogue
 
@@ -27,7 +27,7 @@ def rows_with_stand_ins(facts: Facts, film_ids: Ints, sketches: Mapping[int, Ske
 
 def _stand_in(facts: Facts, sketch: Sketch) -> int:
     likeness = np.zeros(len(facts))
-    for kind, weight in WEIGHTS.items():
+    for kind, weight in SKETCHED.items():
         sizes = np.sqrt(facts.label_totals(kind) * len(sketch[kind]))
         likeness += weight * ratio(facts.label_counts(kind, sketch[kind]), sizes)
     if not likeness.any():

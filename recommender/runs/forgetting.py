@@ -1,13 +1,15 @@
 """Takes a deleted member's influence out of the models that can be served."""
 
+from datetime import datetime
+
 from jobs.models import State
 from recommender.models import TrainingRun
 
 
-def mark_runs() -> None:
+def mark_runs(joined: datetime) -> None:
     """Called as a member is deleted. A run that has yet to start will not read their opinions."""
     started = TrainingRun.objects.filter(state__in=[State.RUNNING, State.DONE])
-    started.update(knows_deleted_member=True)
+    started.exclude(finished_at__lt=joined).update(knows_deleted_member=True)
 
 
 def drop_marked_models() -> None:

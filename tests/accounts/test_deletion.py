@@ -29,7 +29,7 @@ def regular(client, member, catalogue):
 
 def test_deleting_an_account_removes_all_of_it_and_tells_training(regular, client, monkeypatch):
     told = []
-    monkeypatch.setattr(hooks.member_deleted, "receivers", [lambda: told.append(True)])
+    monkeypatch.setattr(hooks.member_deleted, "receivers", [lambda joined: told.append(True)])
     assert "account is deleted" in client.post(URL, {"proof": PASSWORD}, follow=True).text
     assert not any(model.objects.exists() for model in [Member, *BELONGINGS])
     assert told == [True]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -37,9 +39,12 @@ def test_each_pick_cites_the_taste_that_it_belongs_to(model):
 
 def test_a_named_person_worked_on_both_films(model):
     catalogue = planted.catalogue()
+    # In the made-up world people make no difference, so give them one.
+    blend = replace(model.order.blend, leanings={"content.directors": 9, "content.cast": 9})
+    model = replace(model, order=replace(model.order, blend=blend))
     advice = model.advise(viewer(HORROR[:3] + COMEDY[:3]))
     named = [pick for pick in advice.explain(HORROR[3:] + COMEDY[3:]) if pick.reason.person]
-    assert named
+    assert {pick.reason.kind for pick in named} == {Kind.DIRECTOR, Kind.CAST}
     for pick in named:
         credits = catalogue.directors if pick.reason.kind == Kind.DIRECTOR else catalogue.cast
         for film in (pick.film_id, *pick.reason.film_ids):

@@ -1,5 +1,6 @@
 import json
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -26,6 +27,7 @@ from recommender.runs.foreground import train_now
 from tests.servers import manage
 
 Trigger = TrainingRun.Trigger
+LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 @pytest.fixture
@@ -224,7 +226,7 @@ def test_the_nightly_run_happens_only_when_ratings_have_changed(retrain, member)
 
 def test_a_deleted_member_is_forgotten_by_the_next_model_with_no_way_back(trained, retrain):
     old = retrain()
-    member_deleted()
+    member_deleted(LONG_AGO)
     assert scheduling.retrain_if_changed()
     worse = retrain(0)
     assert worse.is_live
@@ -232,8 +234,15 @@ def test_a_deleted_member_is_forgotten_by_the_next_model_with_no_way_back(traine
     assert set(files.runs_of(files.MODELS).values()) == {worse.pk}
 
 
+def test_models_from_before_a_deleted_member_joined_are_kept(trained, retrain):
+    old = retrain()
+    member_deleted(timezone.now())
+    assert retrain(0).held_back
+    assert publishing.make_live(old)
+
+
 def test_a_run_that_had_already_read_a_deleted_member_does_not_count(retrain, monkeypatch):
-    monkeypatch.setattr(training.findings, "record", lambda *arguments: member_deleted())
+    monkeypatch.setattr(training.findings, "record", lambda *arguments: member_deleted(LONG_AGO))
     assert retrain().knows_deleted_member
     assert scheduling.retrain_if_changed()
 

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from recommender.engine.arrays import Arrays, Floats, Ints, best
+from recommender.engine.arrays import Arrays, Floats, Ints, Mask, best
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
@@ -58,11 +58,12 @@ class Ease(Signal):
 
 
 def _view(history: History, column: str) -> Floats:
-    half_life, films = {
+    views: dict[str, tuple[float, Floats | Mask]] = {
         "lately": (15, history.liked),
         "just_now": (3, history.interest),
         "ever": (np.inf, history.liked),
         "not_liked": (30, ~history.liked),
-    }[column]
+    }
+    half_life, films = views[column]
     weights = history.recency(half_life) * films
     return weights / np.sqrt(1 + weights.sum(axis=1, keepdims=True))
