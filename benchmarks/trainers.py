@@ -29,11 +29,13 @@ SVDPP_RANK = 20  # Surprise's default
 
 class Fitted(NamedTuple):
     seconds: float
-    stars: Callable[[int, Ints], Floats]  # for one viewer and some films
+    predict: Callable[[Dataset], Floats]
 
-    def predict(self, data: Dataset) -> Floats:
-        viewers = np.unique(data.viewers).tolist()
-        return np.hstack([self.stars(each, data.history(each).films) for each in viewers])
+
+def _by_viewer(stars: Callable[[int, Ints], Floats]) -> Callable[[Dataset], Floats]:
+    return lambda asked: np.hstack(
+        [stars(each, asked.history(each).films) for each in np.unique(asked.viewers).tolist()]
+    )
 
 
 def _table(data: Dataset) -> pd.DataFrame:
@@ -42,7 +44,9 @@ def _table(data: Dataset) -> pd.DataFrame:
 
 def _ours(signal: Signal, data: Dataset) -> Fitted:
     seconds, fitted = timed(signal.fit, data)
-    return Fitted(seconds, lambda viewer, films: fitted.score(data.history(viewer), films)[0, :, 0])
+    return Fitted(
+        seconds, _by_viewer(lambda v, films: fitted.score(data.history(v), films)[0, :, 0])
+    )
 
 
 def our_als(data: Dataset, sweeps: int) -> Fitted:
@@ -67,13 +71,13 @@ def cmfrec_als(data: Dataset, sweeps: int) -> Fitted:
         verbose=False,
     )
     seconds, _ = timed(model.fit, data.matrix(data.stars).tocoo())
-    return Fitted(seconds, lambda viewer, films: model.predict(np.full(len(films), viewer), films))
+    return Fitted(seconds, lambda asked: model.predict(asked.viewers, asked.films))
 
 
 def lenskit_als(data: Dataset, sweeps: int) -> Fitted:
     scorer = BiasedMFScorer(embedding_size=ALS_RANK, epochs=sweeps, regularization=0.08)
     seconds, _ = timed(scorer.train, from_interactions_df(_table(data)), TrainingOptions(rng=0))
-    return Fitted(seconds, lambda viewer, films: scorer(viewer, ItemList(films)).scores())
+    return Fitted(seconds, _by_viewer(lambda v, films: scorer(v, ItemList(films)).scores()))
 
 
 def surprise_svdpp(data: Dataset, epochs: int) -> Fitted:
@@ -82,7 +86,7 @@ def surprise_svdpp(data: Dataset, epochs: int) -> Fitted:
     model = surprise.SVDpp(SVDPP_RANK, epochs, cache_ratings=True, random_state=0)
     return Fitted(
         timed(model.fit, ratings)[0],
-        lambda viewer, films: np.array([model.predict(viewer, f).est for f in films.tolist()]),
+        _by_viewer(lambda v, films: np.array([model.predict(v, f).est for f in films.tolist()])),
     )
 
 
