@@ -1,11 +1,13 @@
 """Turns the database into the engine's arrays."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 import numpy as np
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import F
+from django.db.models import F, Q
 
+from accounts.guest import Thumb
 from accounts.models import Member, Opinion
 from catalog.models import Film
 from recommender.engine import untrained
@@ -17,6 +19,7 @@ from recommender.engine.history import Viewer
 from recommender.engine.model import Model
 from recommender.engine.scale import CRITERIA, DISLIKE, LIKE
 from recommender.engine.stand_ins import MOST_STAND_INS, SKETCHED
+from recommender.epoch import EpochSeconds
 
 TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}
 BURST_SECONDS = 20
@@ -25,24 +28,30 @@ BURST_SECONDS = 20
 def viewer_of(member: Member | AnonymousUser) -> Viewer:
     if not isinstance(member, Member):
         return Viewer()
-    opinions = member.opinions.order_by(F("rated_at").asc(nulls_first=True), "pk").values_list(
-        "film_id", "thumb", "stars", "rated_at", "seen", "dismissed", "muted", *CRITERIA
+    # Only numbers are read, since Django converts booleans and datetimes one by one.
+    watched = ~Q(thumb=Opinion.Thumb.NONE) | Q(stars__isnull=False) | Q(seen=True)
+    counted = member.opinions.filter(watched, muted=False).order_by(
+        F("rated_at").asc(nulls_first=True), "pk"
     )
-    watched, hidden = [], []
-    for film_id, thumb, stars, rated_at, seen, dismissed, muted, *scores in opinions:
-        if (thumb or stars or seen) and not muted:
-            watched.append((film_id, _stars(thumb, stars), _seconds(rated_at), *scores))
-        elif thumb or stars or seen or dismissed:
-            hidden.append(film_id)
-    table = np.array(watched, float).reshape(-1, 3 + len(CRITERIA))
+    rows = counted.values_list("film_id", "thumb", "stars", EpochSeconds("rated_at"), *CRITERIA)
+    table = np.array(list(rows), float).reshape(-1, 4 + len(CRITERIA))
+    film_ids, thumbs, stars, times = table.T[:4]
+    tapped = np.select([thumbs == thumb for thumb in TAPS], list(TAPS.values()), np.nan)
+    hidden = member.opinions.filter(watched & Q(muted=True) | ~watched & Q(dismissed=True))
     return Viewer(
-        film_ids=table[:, 0].astype(np.int64),
-        stars=table[:, 1],
-        times=_by_burst(table[:, 2]),
+        film_ids=film_ids.astype(np.int64),
+        stars=np.where(np.isnan(stars), tapped, stars),
+        times=_by_burst(times),
         genres=tuple(member.genres),
-        hidden_ids=np.array(hidden, np.int64),
-        criteria=_criteria(table[:, 3:]),
+        hidden_ids=np.array(list(hidden.values_list("film_id", flat=True)), np.int64),
+        criteria=_criteria(table[:, 4:]),
     )
+
+
+def viewer_of_guest(thumbs: Mapping[int, Thumb]) -> Viewer:
+    stars = np.array([TAPS[thumb] for thumb, _ in thumbs.values()])
+    times = np.array([seconds for _, seconds in thumbs.values()], float)
+    return Viewer(np.array(list(thumbs), np.int64), stars, _by_burst(times))
 
 
 def advice_for(model: Model, viewer: Viewer) -> Advice:

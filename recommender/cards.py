@@ -17,7 +17,7 @@ from catalog.models import Film
 from catalog.posters.showing import poster_image
 from catalog.shelf import Shelf, current_shelf
 from recommender import explanation_log
-from recommender.bridge import TAPS, advice_for, viewer_of
+from recommender.bridge import advice_for, viewer_of, viewer_of_guest
 from recommender.engine.advice import Advice
 from recommender.engine.arrays import Ints, Mask
 from recommender.engine.history import Viewer
@@ -128,11 +128,7 @@ class Programme:
 
     @cached_property
     def viewer(self) -> Viewer:
-        if self.member:
-            return viewer_of(self.member)
-        stars = np.array([TAPS[thumb] for thumb, _ in self.thumbs.values()])
-        times = np.array([seconds for _, seconds in self.thumbs.values()])
-        return Viewer(np.array(list(self.thumbs), np.int64), stars, times)
+        return viewer_of(self.member) if self.member else viewer_of_guest(self.thumbs)
 
     @property
     def banned_genres(self) -> list[str]:
