@@ -93,7 +93,7 @@ def assemble(
     return model, Report(
         score=gains[ENSEMBLE] if gains else 1 / errors[ENSEMBLE],
         quality={label: {"ndcg": gains.get(label), "rmse": errors.get(label)} for label in labels},
-        viewers=data.shape[0],
+        viewers=int((data.per_viewer() > 0).sum()),
         films=data.shape[1],
         ratings=len(data),
     )
