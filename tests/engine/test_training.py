@@ -59,3 +59,11 @@ def test_a_sample_keeps_whole_viewers_and_every_member():
     assert set(counts) == {0, 24}
     assert counts[:10].all()
     assert 700 < counts.sum() < 1500
+
+
+def test_a_film_with_no_ratings_is_picked_through_its_content():
+    data, horror = planted.dataset(), planted.ids_of("Horror")
+    unrated = [horror[-1], planted.ids_of("Comedy")[-1]]
+    model, _ = train(RECIPES[DEFAULT], data.where(~np.isin(data.films + 1, unrated)))
+    picks = model.advise(planted.viewer(horror[:10])).top(40)
+    assert set(unrated) & set(picks) == {horror[-1]}
