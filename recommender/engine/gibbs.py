@@ -14,8 +14,6 @@ from recommender.engine.arrays import Floats, Ints
 from recommender.engine.dataset import Dataset
 from recommender.engine.solver import paired_dots, solve_rows
 
-NOISE_DOUBT = 12.0  # imaginary ratings of average noisiness that every viewer starts with
-
 
 class Side:
     """The viewers or the films: a vector each, whose last entry is a bias, and their prior."""
@@ -88,7 +86,12 @@ class Draw:
 
 
 def sample(
-    data: Dataset, viewer_features: Floats, film_features: Floats, rank: int, seed: int
+    data: Dataset,
+    viewer_features: Floats,
+    film_features: Floats,
+    rank: int,
+    noise_doubt: float,
+    seed: int,
 ) -> Iterator[Draw]:
     """Yield one draw per sweep, without end."""
     random = np.random.default_rng(seed)
@@ -104,7 +107,7 @@ def sample(
         fitted = paired_dots(viewers.vectors, data.viewers, films.regressors(), data.films)
         errors = (targets - fitted - films.vectors[data.films, -1]) ** 2
         noise = float(errors.mean()) + 1e-3
-        scatter = NOISE_DOUBT * noise + data.per_viewer(errors)
-        sharpness = random.gamma((NOISE_DOUBT + counts) / 2, 2 / scatter)
+        scatter = noise_doubt * noise + data.per_viewer(errors)
+        sharpness = random.gamma((noise_doubt + counts) / 2, 2 / scatter)
         weights = sharpness.astype(np.float32)[data.viewers]
         yield Draw(films.vectors, viewers.link, viewers.precision, noise)

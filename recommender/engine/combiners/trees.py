@@ -22,11 +22,9 @@ class Trees(WeightedSum):
     depth: int = 5
     rate: float = 0.06
     least_leaf_weight: float = 20.0
-    linear_share: float = 1.0
 
     def learn(self, examples: Examples, directions: Sequence[int]) -> Arrays:
-        linear = dict(super().learn(examples, directions))
-        linear["weights"] = linear["weights"] * self.linear_share
+        linear = super().learn(examples, directions)
         start = WeightedSum(arrays=linear).predict(examples.features)
         booster = xgboost.train(
             {

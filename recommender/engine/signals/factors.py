@@ -11,7 +11,7 @@ from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 MOST_NUMBERS = 30_000_000  # in the kept samples; a large catalogue keeps fewer of them
-NOISE_DOUBT = 12.0
+NOISE_DOUBT = 12.0  # imaginary ratings of average noisiness that every viewer starts with
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +43,7 @@ class Factors(Signal):
         choices = audience * fame / 4
         viewer_features = _describe(watched @ choices, data.per_viewer())
         film_features = np.hstack([np.ones_like(fame), fame - 2, data.catalogue.traits, audience])
-        chain = sample(data, viewer_features, film_features, self.rank, self.seed)
+        chain = sample(data, viewer_features, film_features, self.rank, NOISE_DOUBT, self.seed)
         room = MOST_NUMBERS // (data.shape[1] * (self.rank + 1))
         burn_in = self.sweeps // 4
         stride = max(1, (self.sweeps - burn_in) // max(1, min(self.samples, room)))
