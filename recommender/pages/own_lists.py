@@ -18,18 +18,19 @@ class Tab(NamedTuple):
     condition: Q
 
 
-_RATED = ~Q(thumb=0) | Q(stars__isnull=False)
-_SCORED = ~Q(**dict.fromkeys(CRITERIA))
+WATCHED = ~Q(thumb=0) | Q(stars__isnull=False) | Q(seen=True)
+LIKED = Q(thumb=1) | Q(stars__gte=LIKED_FROM)
+WATCHLIST = Q(watchlist=True)
+_UNSCORED = Q(**{f"{criterion}__isnull": True for criterion in CRITERIA})
 HISTORY = {
-    "": Tab("Everything", _RATED | _SCORED | Q(seen=True) | Q(dismissed=True) | Q(muted=True)),
-    "liked": Tab("Liked", Q(thumb=1) | Q(stars__gte=LIKED_FROM)),
+    "": Tab("Everything", WATCHED | ~_UNSCORED | Q(dismissed=True) | Q(muted=True)),
+    "liked": Tab("Liked", LIKED),
     "disliked": Tab("Disliked", Q(thumb=-1) | Q(stars__lte=DISLIKED_UP_TO)),
     "starred": Tab("With stars", Q(stars__isnull=False)),
     "seen": Tab("Seen", Q(seen=True)),
     "dismissed": Tab("Not interested", Q(dismissed=True)),
     "muted": Tab("Not used for picks", Q(muted=True)),
 }
-WATCHLIST = Q(watchlist=True)
 
 
 @dataclass(frozen=True)
@@ -57,5 +58,4 @@ def stretch_of(member: Member, condition: Q, cursor: str) -> Stretch:
 def liked_films(programme: Programme) -> list[int]:
     if programme.member is None:
         return [film_id for film_id, (thumb, _) in programme.thumbs.items() if thumb > 0]
-    liked = programme.member.opinions.filter(HISTORY["liked"].condition)
-    return list(liked.values_list("film_id", flat=True))
+    return list(programme.member.opinions.filter(LIKED).values_list("film_id", flat=True))

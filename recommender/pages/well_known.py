@@ -1,10 +1,12 @@
 """Films that a newcomer is likely to have seen and have a view on."""
 
+from collections import deque
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from recommender.cards import Programme
+from recommender.engine.arrays import Floats, Ints
 
 POOL_FACTOR = 8
 # How much of its fame a film keeps for each one already chosen from its decade, and for each
@@ -21,22 +23,29 @@ def well_known(
     # Weighting by the mean keeps famous flops from the front.
     fame = (shelf.rating_counts + 1.0) * np.nan_to_num(shelf.rating_means, nan=3.0) ** 2
     allowed = programme.allowed & ~np.isin(shelf.ids, list(exclude))
-    pools = []
-    for mask in [allowed & shelf.in_genres([genre]) for genre in genres] or [allowed]:
-        rows = np.flatnonzero(mask)
-        pools.append(rows[np.argsort(-fame[rows], kind="stable")[: count * POOL_FACTOR]])
+    masks = [allowed & shelf.in_genres([genre]) for genre in genres] or [allowed]
+    pools = [_most_famous(np.flatnonzero(mask), fame, count * POOL_FACTOR) for mask in masks]
 
     rows = np.unique(np.concatenate(pools))
-    kinds = shelf.has_genre[rows]
+    # One number for each mix of genres.
+    kinds = np.array([hash(flags.tobytes()) for flags in shelf.has_genre[rows]])
     decades = np.nan_to_num(shelf.years[rows]) // 10
     worth = fame[rows]
-    turns = [np.isin(rows, pool) for pool in pools]
+    turns = deque(np.isin(rows, pool) for pool in pools)
     chosen: list[int] = []
-    while len(chosen) < count and (turns := [turn for turn in turns if worth[turn].any()]):
-        best = int(np.argmax(worth * turns[0]))
+    while turns and len(chosen) < count:
+        turn = turns.popleft()
+        if not worth[turn].any():
+            continue
+        best = int(np.argmax(worth * turn))
         chosen.append(int(shelf.ids[rows[best]]))
         worth[decades == decades[best]] *= SAME_DECADE
-        worth[(kinds == kinds[best]).all(axis=1)] *= SAME_GENRES
+        worth[kinds == kinds[best]] *= SAME_GENRES
         worth[best] = 0
-        turns.append(turns.pop(0))
+        turns.append(turn)
     return chosen
+
+
+def _most_famous(rows: Ints, fame: Floats, count: int) -> Ints:
+    """In no order."""
+    return rows[np.argpartition(-fame[rows], count)[:count]] if len(rows) > count else rows

@@ -1,17 +1,17 @@
 """Where a member's stars part from the community's average for the same films."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
-from recommender.taste.diary import Entry
-from recommender.taste.tallies import grouped
+import numpy as np
+
+from recommender.engine.arrays import Floats
+from recommender.taste.diary import Diary
 
 FEWEST_FILMS = 5
 GENRES_SHOWN = 8
 FILMS_SHOWN = 4
-QUARREL = 1.0  # stars
-ALIKE = 0.1
+# In stars. Small gaps must look small, so the chart never zooms in past its narrowest.
+QUARREL, ALIKE, NARROWEST_CHART = 1.0, 0.1, 0.5
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,18 @@ class Lean:
 
 
 @dataclass(frozen=True)
+class Quarrel:
+    film_id: int
+    stars: float
+    crowd: float
+
+
+@dataclass(frozen=True)
 class Differences:
     gap: float
     leans: list[Lean]
-    loved: list[Entry]  # far more than the crowd did
-    unmoved: list[Entry]
+    higher: list[Quarrel]
+    lower: list[Quarrel]
 
     @property
     def summary(self) -> str:
@@ -40,24 +47,33 @@ class Differences:
         return f"You are {abs(self.gap):.1f} stars {side} than the crowd on the same films."
 
 
-def differences(diary: Sequence[Entry]) -> Differences | None:
-    gaps = {entry.film_id: entry.gap for entry in diary if entry.gap is not None}
-    if len(gaps) < FEWEST_FILMS:
+def differences(diary: Diary) -> Differences | None:
+    """A thumb is not stars, so films with only a thumb are left out."""
+    gaps = diary.stars - diary.crowd
+    if np.isfinite(gaps).sum() < FEWEST_FILMS:
         return None
-    compared = [entry for entry in diary if entry.film_id in gaps]
-    compared.sort(key=lambda entry: gaps[entry.film_id])
-    by_genre = {
-        genre: fmean(gaps[entry.film_id] for entry in own)
-        for genre, own in grouped(compared, lambda entry: entry.genres).items()
-        if len(own) >= FEWEST_FILMS
-    }
-    widest = sorted(by_genre.items(), key=lambda pair: -abs(pair[1]))[:GENRES_SHOWN]
-    # Small gaps must look small, so the chart never zooms in past half a star.
-    scale = 50 / max([0.5, *(abs(gap) for _, gap in widest)])
-    leans = [Lean(genre, gap, abs(gap) * scale) for genre, gap in widest]
     return Differences(
-        gap=fmean(gaps.values()),
-        leans=sorted(leans, key=lambda lean: -lean.gap),
-        loved=[each for each in compared[::-1] if gaps[each.film_id] >= QUARREL][:FILMS_SHOWN],
-        unmoved=[each for each in compared if gaps[each.film_id] <= -QUARREL][:FILMS_SHOWN],
+        gap=float(np.nanmean(gaps)),
+        leans=_leans(diary, gaps),
+        higher=_quarrels(diary, gaps),
+        lower=_quarrels(diary, -gaps),
     )
+
+
+def _leans(diary: Diary, gaps: Floats) -> list[Lean]:
+    by_genre = {genre: gaps[has & np.isfinite(gaps)] for genre, has in diary.genres.items()}
+    means = {
+        genre: float(own.mean()) for genre, own in by_genre.items() if len(own) >= FEWEST_FILMS
+    }
+    widest = sorted(means, key=lambda genre: -abs(means[genre]))[:GENRES_SHOWN]
+    scale = 50 / max([NARROWEST_CHART, *map(abs, means.values())])
+    leans = [Lean(genre, means[genre], abs(means[genre]) * scale) for genre in widest]
+    return sorted(leans, key=lambda lean: -lean.gap)
+
+
+def _quarrels(diary: Diary, gaps: Floats) -> list[Quarrel]:
+    rows = np.flatnonzero(gaps >= QUARREL)
+    return [
+        Quarrel(int(diary.film_ids[row]), float(diary.stars[row]), float(diary.crowd[row]))
+        for row in rows[np.argsort(-gaps[rows], kind="stable")[:FILMS_SHOWN]]
+    ]

@@ -1,46 +1,60 @@
-"""The films that a member has watched, read in one query."""
+"""The films that a member has watched, as columns."""
 
-from typing import NamedTuple
+import json
+from dataclasses import dataclass
 
-from django.db.models import Q
+import numpy as np
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from accounts.models import Member
 from accounts.stance import CRITERIA, LIKED_FROM
+from catalog.shelf import Shelf
+from recommender.engine.arrays import Floats, Ints, Mask
+from recommender.pages.own_lists import WATCHED
 
 FEWEST_RATERS = 5  # for a film's average to stand for the crowd
 
 
-class Entry(NamedTuple):
-    film_id: int
-    thumb: int
-    stars: float | None
-    year: int | None
-    genres: list[str]
-    directors: list[str]
-    crowd: float | None
-    scores: dict[str, float | None]
+@dataclass(frozen=True)
+class Diary:
+    """One row for each film. A number that is not known is NaN."""
 
-    @property
-    def liked(self) -> bool:
-        return self.thumb > 0 or (self.stars or 0) >= LIKED_FROM
+    film_ids: Ints
+    liked: Mask
+    stars: Floats
+    scores: dict[str, Floats]  # by criterion
+    crowd: Floats  # the community's mean stars
+    years: Floats
+    genres: dict[str, Mask]
+    directors: list[list[str]]
 
-    @property
-    def gap(self) -> float | None:
-        """The member's stars less the crowd's. A thumb is not stars, so it has none."""
-        return self.stars - self.crowd if self.stars and self.crowd else None
+    def __len__(self) -> int:
+        return len(self.film_ids)
 
 
-def diary_of(member: Member) -> list[Entry]:
-    watched = member.opinions.filter(~Q(thumb=0) | Q(stars__isnull=False) | Q(seen=True))
-    about_film = ("year", "genres", "directors", "rating_mean", "rating_count")
-    rows = watched.order_by("pk").values_list(
-        "film_id", "thumb", "stars", *(f"film__{name}" for name in about_film), *CRITERIA
+def diary_of(member: Member, shelf: Shelf) -> Diary:
+    # Directors are fetched as text and parsed together, which is far quicker than film by film.
+    opinions = member.opinions.filter(WATCHED).values_list(
+        "film_id", "thumb", "stars", *CRITERIA, Cast("film__directors", TextField())
     )
-    return [
-        Entry(
-            *(film_id, thumb, stars, year, genres, directors),
-            crowd=mean if raters >= FEWEST_RATERS else None,
-            scores=dict(zip(CRITERIA, scores, strict=True)),
-        )
-        for film_id, thumb, stars, year, genres, directors, mean, raters, *scores in rows
-    ]
+    table = np.array(list(opinions), object).reshape(-1, 4 + len(CRITERIA))
+    rows = shelf.rows(table[:, 0])
+    table, rows = table[rows >= 0], rows[rows >= 0]
+    thumbs, stars, *scores = table[:, 1:-1].astype(float).T
+    has_crowd = shelf.rating_counts[rows] >= FEWEST_RATERS
+    return Diary(
+        film_ids=shelf.ids[rows],
+        liked=(thumbs > 0) | (stars >= LIKED_FROM),
+        stars=stars,
+        scores=dict(zip(CRITERIA, scores, strict=True)),
+        crowd=np.where(has_crowd, shelf.rating_means[rows], np.nan),
+        years=shelf.years[rows],
+        genres=dict(zip(shelf.genres, shelf.has_genre[rows].T, strict=True)),
+        directors=json.loads(f"[{','.join(table[:, -1])}]"),
+    )
+
+
+def mean_of_known(values: Floats) -> float | None:
+    known = values[~np.isnan(values)]
+    return float(known.mean()) if len(known) else None

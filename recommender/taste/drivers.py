@@ -1,12 +1,12 @@
 """Which of story, action, direction and visuals a member's overall stars follow."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from statistics import correlation
 
-from accounts.stance import CRITERIA
-from recommender.taste.diary import Entry
+import numpy as np
+
+from recommender.engine.arrays import Floats
 
 FEWEST_FILMS = 8
 # Fisher's z that chance passes about once in 200 for one criterion, so once in 50 for any of four.
@@ -41,13 +41,18 @@ class Drivers:
         return [link.criterion for link in real if real[0].correlation - link.correlation < TIE]
 
 
-def drivers(diary: Sequence[Entry]) -> Drivers:
+def drivers(stars: Floats, scores: Mapping[str, Floats]) -> Drivers:
+    """`scores` has each criterion's for the same films as `stars`, with NaN for none."""
     links, most = [], 0
-    for criterion in CRITERIA:
-        pairs = [(score, e.stars) for e in diary if e.stars and (score := e.scores[criterion])]
-        most = max(most, len(pairs))
-        if len(pairs) >= FEWEST_FILMS:
-            scores, stars = zip(*pairs, strict=True)
-            varies = len(set(scores)) > 1 and len(set(stars)) > 1
-            links.append(Link(criterion, len(pairs), correlation(scores, stars) if varies else 0))
+    for criterion, own in scores.items():
+        both = np.isfinite(own) & np.isfinite(stars)
+        films = int(both.sum())
+        most = max(most, films)
+        if films >= FEWEST_FILMS:
+            links.append(Link(criterion, films, _correlation(own[both], stars[both])))
     return Drivers(sorted(links, key=lambda link: -link.correlation), most)
+
+
+def _correlation(scores: Floats, stars: Floats) -> float:
+    both_vary = np.ptp(scores) and np.ptp(stars)
+    return float(np.corrcoef(scores, stars)[0, 1]) if both_vary else 0.0

@@ -1,16 +1,20 @@
 """How many films a member has watched of each genre, decade, director and rating."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from heapq import nlargest
-from statistics import fmean
+
+import numpy as np
 
 from accounts.stance import HALF_STARS
-from recommender.taste.diary import Entry
+from recommender.engine.arrays import Mask
+from recommender.taste.diary import Diary, mean_of_known
 
 MOST_BARS = 10
 FEWEST_BY_DIRECTOR = 2
+
+Groups = Mapping[str, list[int]]  # each label's rows in the diary
 
 
 @dataclass(frozen=True)
@@ -23,58 +27,53 @@ class Tally:
     liked_length: float
 
 
-def genres(diary: Sequence[Entry]) -> list[Tally]:
-    return _leaders(grouped(diary, lambda entry: entry.genres))
+def genres(diary: Diary) -> list[Tally]:
+    return _leaders(diary, {name: _rows(has) for name, has in diary.genres.items() if has.any()})
 
 
-def directors(diary: Sequence[Entry]) -> list[Tally]:
-    groups = grouped(diary, lambda entry: entry.directors)
-    return _leaders({name: own for name, own in groups.items() if len(own) >= FEWEST_BY_DIRECTOR})
-
-
-def decades(diary: Sequence[Entry]) -> list[Tally]:
-    """From the first to the last, empty ones included."""
-    starts = [entry.year // 10 * 10 for entry in diary if entry.year]
-    if not starts:
-        return []
-    groups = grouped(diary, lambda entry: [f"{entry.year // 10}0s"] if entry.year else [])
-    labels = [f"{start}s" for start in range(min(starts), max(starts) + 1, 10)]
-    return _tallies({label: groups[label] for label in labels})
-
-
-def ratings(diary: Sequence[Entry]) -> list[Tally]:
-    groups = {f"{stars:g}": [each for each in diary if each.stars == stars] for stars in HALF_STARS}
-    return _tallies(groups) if any(groups.values()) else []
-
-
-def grouped(
-    diary: Sequence[Entry], labels: Callable[[Entry], Iterable[str]]
-) -> dict[str, list[Entry]]:
+def directors(diary: Diary) -> list[Tally]:
     groups = defaultdict(list)
-    for entry in diary:
-        for label in labels(entry):
-            groups[label].append(entry)
-    return groups
+    for row, names in enumerate(diary.directors):
+        for name in names:
+            groups[name].append(row)
+    regulars = {name: rows for name, rows in groups.items() if len(rows) >= FEWEST_BY_DIRECTOR}
+    return _leaders(diary, regulars)
 
 
-def mean_stars(entries: Sequence[Entry]) -> float | None:
-    given = [entry.stars for entry in entries if entry.stars]
-    return fmean(given) if given else None
+def decades(diary: Diary) -> list[Tally]:
+    """From the first to the last, empty ones included."""
+    starts = diary.years // 10 * 10
+    if np.isnan(starts).all():
+        return []
+    span = range(int(np.nanmin(starts)), int(np.nanmax(starts)) + 1, 10)
+    return _tallies(diary, {f"{start}s": _rows(starts == start) for start in span})
 
 
-def _leaders(groups: Mapping[str, Sequence[Entry]]) -> list[Tally]:
+def ratings(diary: Diary) -> list[Tally]:
+    groups = {f"{stars:g}": _rows(diary.stars == stars) for stars in HALF_STARS}
+    return _tallies(diary, groups) if any(groups.values()) else []
+
+
+def _rows(marked: Mask) -> list[int]:
+    return np.flatnonzero(marked).tolist()
+
+
+def _leaders(diary: Diary, groups: Groups) -> list[Tally]:
+    """The most watched; of those that tie, the most liked."""
+    liked = set(_rows(diary.liked))
+
     def standing(label: str) -> tuple[int, int]:
-        return len(groups[label]), sum(entry.liked for entry in groups[label])
+        return len(groups[label]), len(liked.intersection(groups[label]))
 
-    return _tallies({label: groups[label] for label in nlargest(MOST_BARS, groups, standing)})
+    leading = nlargest(MOST_BARS, sorted(groups), key=standing)
+    return _tallies(diary, {label: groups[label] for label in leading})
 
 
-def _tallies(groups: Mapping[str, Sequence[Entry]]) -> list[Tally]:
+def _tallies(diary: Diary, groups: Groups) -> list[Tally]:
     per_film = 100 / max(map(len, groups.values()), default=1)
     tallies = []
-    for label, own in groups.items():
-        films, liked = len(own), sum(entry.liked for entry in own)
-        tallies.append(
-            Tally(label, films, liked, mean_stars(own), films * per_film, liked * per_film)
-        )
+    for label, rows in groups.items():
+        films, liked = len(rows), int(diary.liked[rows].sum())
+        stars = mean_of_known(diary.stars[rows])
+        tallies.append(Tally(label, films, liked, stars, films * per_film, liked * per_film))
     return tallies

@@ -1,9 +1,9 @@
 """A film's title card: an SVG poster that is the same every time for the same film."""
 
 from functools import lru_cache
+from html import escape
 from random import Random
 
-from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from recommender.titlecards.lettering import ENGRAVED, FAT, SMALL, Block, Face, fit

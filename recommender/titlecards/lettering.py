@@ -1,12 +1,12 @@
 """Setting a title in lines that fit a card, without opening a font."""
 
-import textwrap
+import re
 from typing import NamedTuple
 
 MEASURE = 168
-LONGEST_WORD = 22
 LONGEST_TEXT = 110
 SMALLEST_SIZE = 7
+_WORD = re.compile(r"\S{1,22}")  # A longer one is cut.
 
 
 class Face(NamedTuple):
@@ -55,19 +55,25 @@ class Block(NamedTuple):
 
 def fit(text: str, face: Face, height: int) -> Block:
     """The largest setting of the text that fits the card's measure and the height given."""
-    text = text.upper() if face.capitals else text
-    if len(text) > LONGEST_TEXT:
-        text = text[: LONGEST_TEXT - 1].rstrip() + "…"
-    words = [piece for word in text.split() for piece in textwrap.wrap(word, LONGEST_WORD)]
-    if len(words) > 1 and len(words[-1]) == 1:
-        words[-2:] = [" ".join(words[-2:])]  # A sequel's number looks lost on its own line.
+    words = _words(text.upper() if face.capitals else text)
     widths = [sum(_WIDTHS.get(letter, 1.0) for letter in word) for word in words]
-    for size in range(face.largest, SMALLEST_SIZE - 1, -1):
-        room = MEASURE / (size * face.breadth)
-        block = Block(face, size, _wrap(words, widths, room))
-        if max(widths, default=0) <= room and block.height <= height:
+    fits_widest = int(MEASURE / (face.breadth * max(widths, default=1)))
+    largest = max(min(face.largest, fits_widest), SMALLEST_SIZE)
+    for size in range(largest, SMALLEST_SIZE - 1, -1):
+        block = Block(face, size, _wrap(words, widths, MEASURE / (size * face.breadth)))
+        if block.height <= height:
             break
     return block
+
+
+def _words(text: str) -> list[str]:
+    """The pieces that a line may break between."""
+    if len(text) > LONGEST_TEXT:
+        text = text[: LONGEST_TEXT - 1].rstrip() + "…"
+    words = _WORD.findall(text)
+    if len(words) > 1 and len(words[-1]) == 1:
+        words[-2:] = [" ".join(words[-2:])]  # A sequel's number looks lost on its own line.
+    return words
 
 
 def _wrap(words: list[str], widths: list[float], room: float) -> list[str]:

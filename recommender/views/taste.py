@@ -6,31 +6,32 @@ from accounts.http import MemberRequest, members_only
 from recommender.cards import Programme
 from recommender.taste import tallies
 from recommender.taste.crowd import differences
-from recommender.taste.diary import diary_of
+from recommender.taste.diary import diary_of, mean_of_known
 from recommender.taste.drivers import drivers
 
 
 @require_safe
 @members_only
 def taste(request: MemberRequest) -> HttpResponse:
-    diary = diary_of(request.user)
+    programme = Programme(request.user)
+    diary = diary_of(request.user, programme.shelf)
     crowd = differences(diary)
-    sides = {"You rated higher": crowd.loved, "You rated lower": crowd.unmoved} if crowd else {}
-    cards = Programme(request.user).plain_cards(e.film_id for side in sides.values() for e in side)
+    sides = {"You rated higher": crowd.higher, "You rated lower": crowd.lower} if crowd else {}
+    cards = programme.plain_cards(quarrel.film_id for side in sides.values() for quarrel in side)
     context = {
         "watched": len(diary),
-        "liked": sum(entry.liked for entry in diary),
-        "stars": tallies.mean_stars(diary),
+        "liked": int(diary.liked.sum()),
+        "stars": mean_of_known(diary.stars),
         "genres": tallies.genres(diary),
         "directors": tallies.directors(diary),
         "decades": tallies.decades(diary),
         "ratings": tallies.ratings(diary),
         "crowd": crowd,
         "quarrels": {
-            heading: [(cards[entry.film_id], entry) for entry in side]
+            heading: [(cards[quarrel.film_id], quarrel) for quarrel in side]
             for heading, side in sides.items()
             if side
         },
-        "drivers": drivers(diary),
+        "drivers": drivers(diary.stars, diary.scores),
     }
     return render(request, "pages/taste.html", context)

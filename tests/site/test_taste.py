@@ -1,11 +1,9 @@
-import random
-
+import numpy as np
 import pytest
 
 from accounts.models import Opinion
 from accounts.stance import CRITERIA, HALF_STARS, Tap
 from catalog.models import Film
-from recommender.taste.diary import Entry
 from recommender.taste.drivers import drivers
 from tests.site.helpers import films_of, give, queries_for
 
@@ -15,13 +13,9 @@ def rate(member, films, stars):
 
 
 def scored(count, seed, follows=None):
-    dice = random.Random(seed)
-    diary = []
-    for film_id in range(count):
-        scores = {criterion: dice.choice(HALF_STARS) for criterion in CRITERIA}
-        stars = scores[follows] if follows else dice.choice(HALF_STARS)
-        diary.append(Entry(film_id, 0, stars, None, [], [], None, scores))
-    return diary
+    dice = np.random.default_rng(seed)
+    scores = {criterion: dice.choice(HALF_STARS, count) for criterion in CRITERIA}
+    return scores[follows] if follows else dice.choice(HALF_STARS, count), scores
 
 
 def test_charts_count_only_what_this_member_watched(viewer, member, other_member):
@@ -55,7 +49,7 @@ def test_differences_from_the_crowd_are_found_by_genre_and_by_film(viewer, membe
     response = viewer.get("/taste/")
     crowd = response.context["crowd"]
     assert [(lean.genre, lean.gap) for lean in crowd.leans] == [("Horror", 2), ("Drama", -1)]
-    assert {entry.film_id for entry in crowd.loved} < {film.pk for film in loved}
+    assert {quarrel.film_id for quarrel in crowd.higher} < {film.pk for film in loved}
     assert "0.5 stars kinder" in response.text
     assert "You gave 2, the crowd 3.0" in response.text
 
@@ -79,12 +73,12 @@ def test_scores_on_film_pages_reveal_what_drives_the_stars(viewer):
 
 @pytest.mark.parametrize("criterion", CRITERIA)
 def test_the_planted_driver_is_found(criterion):
-    assert drivers(scored(15, seed=0, follows=criterion)).leaders == [criterion]
+    assert drivers(*scored(15, seed=0, follows=criterion)).leaders == [criterion]
 
 
 @pytest.mark.parametrize("films", [8, 30])
 def test_random_scores_rarely_name_a_driver(films):
-    assert sum(bool(drivers(scored(films, seed)).leaders) for seed in range(200)) <= 10
+    assert sum(bool(drivers(*scored(films, seed)).leaders) for seed in range(200)) <= 10
 
 
 def test_a_longer_history_takes_no_more_queries(viewer, member):
