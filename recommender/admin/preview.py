@@ -40,8 +40,8 @@ class PreviewAdmin(PageAdmin):
         rows = programme.fill(personal_rows(programme, {}))
         context = {"form": form, "member": member, "rows": rows, "run_id": programme.live.run_id}
         picked = {card.id: card for row in rows for card in row.cards if card.pick}
-        if card := picked.get(form.cleaned_data["film"]) or next(iter(picked.values()), None):
-            causes = why(programme, card.id, card.anchor_id)
+        card = picked.get(form.cleaned_data["film"]) or next(iter(picked.values()), None)
+        if card and (causes := why(programme, card)):
             shares = {
                 bar.label: [None, bar.share / 100] if bar.share > 0 else [-bar.share / 100, None]
                 for bar in causes.bars

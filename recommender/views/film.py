@@ -20,13 +20,12 @@ def film(request: Request, pk: int) -> HttpResponse:
     similar = Row("similar films", programme.similar([pk], SIMILAR_FILMS))
     programme.fill([itself, similar])
     (card,) = itself.cards
-    reasons = why(programme, pk) if card.pick else None
     particulars = [film.year, film.runtime and f"{film.runtime} min", ", ".join(film.languages)]
     context = {
         "film": film,
         "particulars": list(filter(None, particulars)),
         "card": card,
-        "why": reasons,
+        "why": why(programme, card),
         "cards": similar.cards,
     }
     return render(request, "pages/film.html", context)
@@ -39,8 +38,7 @@ def why_this(request: Request, pk: int) -> HttpResponse:
     programme = Programme.of(request)
     (row,) = programme.fill([Row("why this", [pk], anchor_id=_anchor_id(request, programme))])
     (card,) = row.cards
-    reasons = why(programme, pk, row.anchor_id) if card.pick else None
-    context = {"card": card, "why": reasons, "anchor": row.anchor}
+    context = {"card": card, "why": why(programme, card), "anchor": row.anchor}
     return render_page(request, "pages/why.html", context, "sheet")
 
 

@@ -20,7 +20,7 @@ def test_a_member_sees_half_stars_and_why_it_may_suit_them(viewer, member, train
     response = viewer.get(film.get_absolute_url())
     halves = re.findall(r'name="stars" value="(.*?)"', response.text)
     assert halves == ["0.5", "1", "1.5", "2", "2.5", "3", "3.5", "4", "4.5", "5"]
-    assert "Why it may" in response.text
+    assert "Is it <em>for you?" in response.text
     assert response.context["why"].films
 
 
