@@ -3,6 +3,8 @@
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -15,10 +17,14 @@ from redis import RedisError
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 5
+SECONDS_BETWEEN_CULLS = 60
 
 
 class HostCache(FileBasedCache):
     """Shared by one host's processes. `add` and `incr` are atomic, as rate limits need."""
+
+    # On the class, because each thread has a cache object of its own.
+    next_cull = 0.0
 
     def set(self, *args: Any, **kwargs: Any) -> None:
         try:
@@ -33,6 +39,18 @@ class HostCache(FileBasedCache):
     def incr(self, *args: Any, **kwargs: Any) -> int:
         with _lock():
             return super().incr(*args, **kwargs)
+
+    def delete_expired(self) -> None:
+        """Django deletes an expired entry only when it is read, and most never are."""
+        for path in self._list_cache_files():  # type: ignore[attr-defined]
+            with suppress(FileNotFoundError), Path(path).open("rb") as entry:
+                self._is_expired(entry)  # type: ignore[attr-defined]
+
+    def _cull(self) -> None:
+        """Django counts the folder's files before every write, which is slow once it has filled."""
+        if time.monotonic() >= HostCache.next_cull:
+            HostCache.next_cull = time.monotonic() + SECONDS_BETWEEN_CULLS
+            super()._cull()  # type: ignore[misc]
 
 
 def _lock() -> FileLock:

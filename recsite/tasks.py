@@ -1,11 +1,14 @@
 from datetime import timedelta
+from typing import cast
 
 from celery import shared_task
+from django.core.cache import caches
 from django.core.management import call_command
 from django.utils import timezone
 
 from recommender.runs import publishing
 from recsite import broker
+from recsite.cache import HostCache
 from recsite.models import Letter
 
 
@@ -13,5 +16,6 @@ from recsite.models import Letter
 def tidy() -> None:
     broker.delete_consumed_messages()
     call_command("clearsessions")
+    cast(HostCache, caches["host"]).delete_expired()
     Letter.objects.filter(finished_at__lt=timezone.now() - timedelta(days=7)).delete()
     publishing.prune()
