@@ -44,6 +44,9 @@ class Search(Count):
 @router.get("/picks", response=Films)
 def picks(request: ApiRequest, steering: Query[Steering]) -> Films:
     """Your best picks, each with its reason. With no filters, they are the home page's."""
+    if unknown := sorted(request.GET.keys() - Steering.model_fields.keys()):
+        known = ", ".join(Steering.model_fields)
+        raise _refusal(dict.fromkeys(unknown, f"There is no such filter. There are: {known}."))
     programme = Programme(request.auth)
     exclude = [] if steering.watchlist else programme.watchlist
     best = _filters(programme, steering).best(steering.count, exclude)
@@ -90,11 +93,16 @@ def described(programme: Programme, place: str, film_ids: Sequence[int]) -> list
 
 def _filters(programme: Programme, steering: Steering) -> Filters:
     asked = steering.model_dump(exclude_defaults=True, exclude={"count"})
-    spelt = {name: f"{v:g}" if isinstance(v, float) else v for name, v in asked.items()}
-    filters = Filters(QueryDict(urlencode(spelt, doseq=True)), programme)
+    if "stars" in asked:
+        asked["stars"] = f"{steering.stars:g}"  # The page's choice is "4", not "4.0".
+    filters = Filters(QueryDict(urlencode(asked, doseq=True)), programme)
     problems = {name: " ".join(map(str, errors)) for name, errors in filters.errors.items()}
     for name in asked.keys() - filters.fields.keys():
         problems[name] = "This catalogue lacks the data for that filter."
     if problems:
-        raise ValidationError([{"loc": ["query", n], "msg": msg} for n, msg in problems.items()])
+        raise _refusal(problems)
     return filters
+
+
+def _refusal(problems: dict[str, str]) -> ValidationError:
+    return ValidationError([{"loc": ["query", name], "msg": why} for name, why in problems.items()])

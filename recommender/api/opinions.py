@@ -1,5 +1,6 @@
 """Reading and changing opinions and the watchlist."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from recommender.api.films import FilmId, described, existing
 from recommender.api.schemas import DatedOpinion, Opinion, Opinions, Slice, Watchlist
 from recommender.cards import Programme
 from recommender.explanation_log import record_outcome
+from recommender.pages.controls import Score, outcome
 
 router = Router()
 
@@ -51,13 +53,13 @@ def list_opinions(request: ApiRequest, part: Query[Slice]) -> Opinions:
 @router.patch("/opinions/{film_id}", response=Opinion, tags=["Opinions"])
 def change_opinion(request: ApiRequest, film_id: FilmId, wanted: Opinion) -> Opinion:
     """Change the fields that you send. As on the site, a rating takes a film off the watchlist."""
-    return _change(request.auth, film_id, wanted.model_dump(exclude_unset=True), "opinion")
+    return _change(request.auth, film_id, wanted.model_dump(exclude_unset=True))
 
 
 @router.delete("/opinions/{film_id}", response=Opinion, tags=["Opinions"])
 def clear_opinion(request: ApiRequest, film_id: FilmId) -> Opinion:
     """Take back everything that you have said about a film."""
-    return _change(request.auth, film_id, Opinion.of(Stance()).model_dump(), "undo")
+    return _change(request.auth, film_id, Opinion.of(Stance()).model_dump())
 
 
 @router.get("/watchlist", response=Watchlist, tags=["Watchlist"])
@@ -71,43 +73,48 @@ def watchlist(request: ApiRequest, part: Query[Slice]) -> Watchlist:
 @router.put("/watchlist/{film_id}", response=Opinion, tags=["Watchlist"])
 def add_to_watchlist(request: ApiRequest, film_id: FilmId) -> Opinion:
     """Put a film on your watchlist."""
-    return _change(request.auth, film_id, {"watchlist": True}, "watchlist")
+    return _change(request.auth, film_id, {"watchlist": True})
 
 
 @router.delete("/watchlist/{film_id}", response=Opinion, tags=["Watchlist"])
 def take_off_watchlist(request: ApiRequest, film_id: FilmId) -> Opinion:
     """Take a film off your watchlist."""
-    return _change(request.auth, film_id, {"watchlist": False}, "undo watchlist")
+    return _change(request.auth, film_id, {"watchlist": False})
 
 
-def _change(member: Member, film_id: int, wanted: dict[str, Any], outcome: str) -> Opinion:
-    film_id, how = existing(film_id), partial(_tapped, wanted=wanted)
+def _change(member: Member, film_id: int, wanted: dict[str, Any]) -> Opinion:
+    film_id, how = existing(film_id), partial(_reach, wanted=wanted)
     change = opinions.change(member=member, film_id=film_id, how=how)
-    if change.after != change.before:
-        record_outcome(member, film_id, _as_logged(wanted) or outcome)
+    if telling := [tap for tap in _taps(wanted) if _after(change.before, tap) != change.before]:
+        record_outcome(member, film_id, outcome(telling[0]))
     return Opinion.of(change.after)
 
 
-def _as_logged(wanted: dict[str, Any]) -> str:
-    """A verdict in the words that the pages log it in."""
-    if stars := wanted.get("stars"):
-        return f"{stars:g} stars"
-    return THUMBS[thumb][0].value if (thumb := wanted.get("thumb")) else ""
-
-
-def _tapped(stance: Stance, wanted: dict[str, Any]) -> Stance:
+def _reach(stance: Stance, wanted: dict[str, Any]) -> Stance:
     """Reaches the wanted state by the taps of the pages, so that their rules hold here too."""
-    if "stars" in wanted:
-        stars = wanted["stars"]
-        stance = stance.with_stars(stars) if stars else stance.after(Tap.UNRATE)
-    for tap in THUMBS[wanted["thumb"]] if "thumb" in wanted else []:
-        stance = stance.after(tap)
-    for criterion in wanted.keys() & CRITERIA:
-        stance = stance.with_score(criterion, wanted[criterion])
-    for flag, taps in FLAGS.items():
-        if flag in wanted:
-            stance = stance.after(taps[wanted[flag]])
+    for tap in _taps(wanted):
+        stance = _after(stance, tap)
     if lost := [name for name, value in wanted.items() if getattr(stance, name) != value]:
         problem = "It contradicts another of the fields."
         raise ValidationError([{"loc": ["body", name], "msg": problem} for name in lost])
     return stance
+
+
+def _taps(wanted: dict[str, Any]) -> Iterator[Tap | Score]:
+    """A verdict comes first, so that it is the one that the explanation log records."""
+    if wanted.get("stars"):
+        yield Score(wanted["stars"])
+    if "thumb" in wanted:
+        yield from THUMBS[wanted["thumb"]]
+    if "stars" in wanted and not wanted["stars"]:
+        yield Tap.UNRATE
+    yield from (Score(wanted[name], name) for name in CRITERIA if name in wanted)
+    yield from (on if wanted[flag] else off for flag, (off, on) in FLAGS.items() if flag in wanted)
+
+
+def _after(stance: Stance, tap: Tap | Score) -> Stance:
+    if isinstance(tap, Tap):
+        return stance.after(tap)
+    if tap.stars and not tap.criterion:
+        return stance.with_stars(tap.stars)
+    return stance.with_score(tap.criterion, tap.stars)

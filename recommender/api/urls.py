@@ -1,7 +1,8 @@
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
-from django.urls import path
+from django.urls import path, reverse
+from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError
 
@@ -31,4 +32,14 @@ def refuse(request: HttpRequest, error: Exception) -> HttpResponse:
     return response
 
 
-urlpatterns = [path("api/v1/", api.urls)]
+@csrf_exempt
+def unknown(request: HttpRequest, rest: str) -> HttpResponse:
+    """A script has no use for the site's own page for a wrong address."""
+    detail = f"There is no such operation. They are listed at {reverse('api:openapi-view')}."
+    return api.create_response(request, {"detail": detail}, status=HTTPStatus.NOT_FOUND)
+
+
+urlpatterns = [
+    path("api/v1/", api.urls),
+    path("api/v1/<path:rest>", unknown, name="unknown_operation"),
+]

@@ -37,7 +37,15 @@ def test_a_banned_genre_is_reached_only_by_its_title(trained, api, member):
 
 
 @pytest.mark.parametrize(
-    "query", [{"count": 0}, {"count": 101}, {"genre": "Nope"}, {"runtime": 90}, {"like": 10**30}]
+    "query",
+    [
+        {"count": 0},
+        {"count": 101},
+        {"genre": "Nope"},
+        {"genres": "Comedy"},
+        {"runtime": 90},
+        {"like": 10**30},
+    ],
 )
 def test_a_filter_that_cannot_be_applied_is_named(api, query):
     response = api.get("picks", **query)
@@ -57,3 +65,9 @@ def test_a_longer_list_takes_no_more_queries(api):
             assert len(api.films("picks", count=count)) == count
         counts.append(len(queries))
     assert counts[2] <= counts[1]
+
+
+def test_a_wrong_address_is_answered_in_json(api):
+    for response in (api.get("picks/"), api.send("patch", "opinion/1")):
+        assert response.status_code == 404
+        assert "/api/v1/docs" in response.json()["detail"]

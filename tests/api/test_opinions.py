@@ -5,6 +5,8 @@ from accounts.opinions import stance_of
 from accounts.stance import Stance
 from catalog.merging import merge_films
 from catalog.models import Film
+from recommender import explanation_log
+from recommender.models import Explanation
 
 
 @pytest.fixture
@@ -63,3 +65,21 @@ def test_the_id_of_a_merged_film_stands_for_the_film_that_stayed(api, member, fi
     api.send("patch", f"opinions/{old}", stars=4)
     assert stance_of(member, film) == Stance(stars=4)
     assert api.get(f"films/{old}").json()["id"] == film
+
+
+@pytest.mark.parametrize(
+    ("body", "logged"),
+    [
+        ({"dismissed": True}, "dismiss"),
+        ({"watchlist": True, "seen": False}, "watchlist"),
+        ({"thumb": -1, "stars": None, "seen": True}, "dislike"),
+        ({"thumb": 1, "stars": 4.5}, "4.5 stars"),
+        ({"story": 3}, "scored"),
+        ({"muted": False}, ""),
+    ],
+)
+def test_a_change_is_logged_in_the_pages_words(api, body, logged):
+    [pick] = api.films("picks", count=1)
+    api.send("patch", f"opinions/{pick['id']}", **body)
+    explanation_log.flush()
+    assert Explanation.objects.get().outcome == logged

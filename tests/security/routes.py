@@ -59,7 +59,7 @@ ROUTES = {
     **allow(ADMINS, "invitations"),
     # The API
     **allow(EVERYONE, "api:openapi-json api:openapi-view"),
-    **allow(NOBODY, "api:api-root"),
+    **allow(NOBODY, "api:api-root unknown_operation"),
     **allow(MEMBERS, "api:picks api:search api:film api:similar"),
     **allow(MEMBERS, "api:list_opinions api:change_opinion api:clear_opinion"),
     **allow(MEMBERS, "api:watchlist api:add_to_watchlist api:take_off_watchlist"),

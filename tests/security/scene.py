@@ -103,7 +103,7 @@ def set_scene():
         ("/communityset/", row_of(CommunitySet.current())),
         ("", row_of(film) | {"content_type_id": ContentType.objects.get_for_model(Film).pk}),
         ("", {"secret": secret, "name": poster, "layout": "matinee", "app_label": "recommender"}),
-        ("", dict.fromkeys(("token", "key", "uidb36", "provider_id", "url"), "wrong")),
+        ("", dict.fromkeys(("token", "key", "uidb36", "provider_id", "url", "rest"), "wrong")),
     ]
     tokens = {who: ApiToken(member=them, may_write=True).issue() for who, them in people.items()}
     return Scene(people, tokens, arguments)

@@ -45,7 +45,7 @@ class Walker:
         self.cookies = {name: cookie.value for name, cookie in self.client.cookies.items()}
 
     def visit(self, name, path):
-        if name.startswith("api:"):
+        if path.startswith("/api/"):
             answers = [self.ask(m, path, self.bearer) for m in ("GET", "PUT", "PATCH", "DELETE")]
             if not is_refusal(self.ask("DELETE", path, {})[0]):
                 yield "a login's cookie was enough to write"
