@@ -1,7 +1,7 @@
 """Writes imported films into a member's opinions, and takes them out again."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from django.db import transaction
@@ -24,9 +24,15 @@ def lock(member_id: int) -> bool:
 
 def apply(member_id: int, rows: Sequence[ImportedFilm]) -> None:
     """Saves the rows, and merges those that have a film into the opinions. Needs the lock."""
-    held, changed, now = _held(member_id), {}, timezone.now()
+    for start in range(0, len(rows), BATCH):
+        _apply_batch(member_id, rows[start : start + BATCH])
+
+
+def _apply_batch(member_id: int, rows: Sequence[ImportedFilm]) -> None:
+    films = {row.film_id for row in rows if row.film_id}
+    held, changed, now = _held(member_id, films), {}, timezone.now()
     earlier = defaultdict(list)
-    for film_id, said in _changes(member_id).values_list("film_id", "said"):
+    for film_id, said in _changes(member_id).filter(film__in=films).values_list("film_id", "said"):
         earlier[film_id].append(said)
     for row in rows:
         if row.film_id is None:
@@ -42,9 +48,7 @@ def apply(member_id: int, rows: Sequence[ImportedFilm]) -> None:
             held[row.film_id] = changed[row.film_id] = after
             row.before, row.after = before and before.as_json(), after.as_json()
     _write(member_id, changed)
-    ImportedFilm.objects.bulk_create(
-        rows, BATCH, update_conflicts=True, unique_fields=["pk"], update_fields=OUTCOME
-    )
+    _save(rows)
 
 
 @transaction.atomic
@@ -52,8 +56,7 @@ def choose(row: ImportedFilm, film_id: int | None) -> None:
     """Settles which film a name means, in all the member's imports. None declines the offer."""
     member_id = row.source.member_id
     lock(member_id)
-    unmatched = ImportedFilm.unmatched().filter(source__member=member_id)
-    rows = [each for each in unmatched if each.name == row.name]
+    rows = list(ImportedFilm.unmatched().filter(source__member=member_id, named=row.named))
     for each in rows:
         each.film_id, each.status, each.chosen = film_id, Status.WAITING, True
     apply(member_id, rows)
@@ -63,13 +66,14 @@ def choose(row: ImportedFilm, film_id: int | None) -> None:
 def undo(job: HistoryImport) -> int:
     """Deletes an import and its changes. Gives the number of films left as changed since."""
     lock(job.member_id)
-    held: dict[int, Said | None] = dict(_held(job.member_id))
+    own = _changes(job.member_id).filter(source=job)
+    held: dict[int, Said | None] = dict(_held(job.member_id, own.values_list("film", flat=True)))
     restored: dict[int, Said | None] = {}
     others = defaultdict(list)
     for other in _changes(job.member_id).exclude(source=job):
         others[other.film_id].append(other)
-    left = 0
-    for row in _changes(job.member_id).filter(source=job).reverse():
+    left, relinked = 0, {}
+    for row in own.reverse():
         assert row.film_id and row.after
         if held.get(row.film_id) == Said.from_json(row.after):
             before = Said.from_json(row.before) if row.before else None
@@ -79,7 +83,9 @@ def undo(job: HistoryImport) -> int:
         for other in others[row.film_id]:
             # Undoing the later import must not bring this one back.
             if other.before == row.after:
-                ImportedFilm.objects.filter(pk=other.pk).update(before=row.before)
+                other.before = row.before
+                relinked[other.pk] = other
+    _save(relinked.values())
     _write(job.member_id, restored)
     genres.take_back(job)
     repeats = [row for row in _repeats_of(job) if row.film_id in restored]
@@ -89,7 +95,10 @@ def undo(job: HistoryImport) -> int:
 
 
 def _repeats_of(job: HistoryImport) -> QuerySet[ImportedFilm]:
-    """Later imports' rows that changed nothing, less those of a file merely imported twice."""
+    """Later imports' rows that changed nothing, perhaps because this one had said the same.
+
+    An import that changed nothing at all is left out: it is this file, imported twice.
+    """
     later = _changes(job.member_id).filter(source__gt=job.pk).values("source")
     return ImportedFilm.objects.filter(source__in=later, after__isnull=True)
 
@@ -98,8 +107,14 @@ def _changes(member_id: int) -> QuerySet[ImportedFilm]:
     return ImportedFilm.objects.filter(source__member=member_id, after__isnull=False)
 
 
-def _held(member_id: int) -> dict[int, Said]:
-    opinions = Opinion.objects.select_for_update().filter(member=member_id)
+def _save(rows: Iterable[ImportedFilm]) -> None:
+    ImportedFilm.objects.bulk_create(
+        rows, BATCH, update_conflicts=True, unique_fields=["pk"], update_fields=OUTCOME
+    )
+
+
+def _held(member_id: int, films: Iterable[int | None]) -> dict[int, Said]:
+    opinions = Opinion.objects.select_for_update().filter(member=member_id, film__in=films)
     return {film_id: Said(*rest) for film_id, *rest in opinions.values_list("film_id", *FIELDS)}
 
 
@@ -108,7 +123,11 @@ def _write(member_id: int, opinions: Mapping[int, Said | None]) -> None:
     for start in range(0, len(gone), BATCH):
         Opinion.objects.filter(member=member_id, film__in=gone[start : start + BATCH]).delete()
     Opinion.objects.bulk_create(
-        [Opinion(member_id=member_id, film_id=pk, **vars(s)) for pk, s in opinions.items() if s],
+        [
+            Opinion(member_id=member_id, film_id=film_id, **vars(said))
+            for film_id, said in opinions.items()
+            if said
+        ],
         BATCH,
         update_conflicts=True,
         unique_fields=["member", "film"],

@@ -86,7 +86,9 @@ def _add(reading: Reading, path: PurePosixPath, content: bytes) -> None:
 
 def _read_table(text: str, path: PurePosixPath, layout: Layout) -> Iterator[Line]:
     lower_path = PurePosixPath(str(path).lower())
-    for row in table.read_rows(text, str(path), layout.signature, layout.columns):
+    rows = table.read_rows(text, str(path), layout.signature, layout.columns)
+    layout.check(rows)
+    for row in rows:
         try:
             if row.fault:
                 raise BadRow(row.fault)

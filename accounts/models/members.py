@@ -43,6 +43,7 @@ class Opinion(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["member", "film"], name="one_opinion_per_film"),
         ]
+        indexes = [models.Index(fields=["member", "updated_at"], name="opinions_latest_first")]
 
     def __str__(self) -> str:
         return f"{self.member} on {self.film}"

@@ -19,6 +19,8 @@ class Layout(NamedTuple):
     signature: Sequence[str]  # the headings that give it away
     columns: Sequence[Column]
     entry: Callable[[Row, PurePosixPath], Entry | GenreChoice]  # the path is in lower case
+    # Raises Unreadable for a fault that shows only in the table as a whole.
+    check: Callable[[Sequence[Row]], None] = lambda rows: None
 
 
 def column(name: str, kind: kinds.Kind = kinds.text, *headings: str) -> Column:

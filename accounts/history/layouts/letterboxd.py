@@ -1,8 +1,9 @@
 """Letterboxd's export, and the layout that it takes imports in."""
 
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from accounts.history.entries import Entry, Name, NotHistory
+from accounts.history.entries import Entry, Name, NotHistory, Unreadable
 from accounts.history.layouts.base import Layout, column, moment, stars
 from accounts.history.said import Said
 from accounts.history.spreadsheets import unguard
@@ -10,6 +11,7 @@ from accounts.history.table import Row
 from catalog.tables import kinds
 
 NOT_HISTORY = {"deleted", "orphaned", "lists"}
+MOST_SLIPS = 0.25  # the share of ratings above 5 that may be typing mistakes
 
 
 def _exported(row: Row, path: PurePosixPath) -> Entry:
@@ -39,6 +41,16 @@ def _for_import(row: Row, path: PurePosixPath) -> Entry:
     return Entry(name, Said.watched(when, given))
 
 
+def _check_scale(rows: Sequence[Row]) -> None:
+    """Marks out of 10 would otherwise lose their high half, and turn a poor 4 into four stars."""
+    marks = [mark for row in rows if isinstance(mark := row.cells.get("rating"), float) and mark]
+    if sum(mark > 5 for mark in marks) > len(marks) * MOST_SLIPS:
+        raise Unreadable(
+            f"Its ratings go up to {max(marks):g}, but a column called Rating is out of 5. "
+            "If they are out of 10, call the column Rating10."
+        )
+
+
 YEAR, RATING = column("year", kinds.whole, "Year"), column("rating", kinds.number, "Rating")
 
 EXPORT = Layout(
@@ -66,4 +78,5 @@ IMPORT = Layout(
         column("watched", kinds.moment, "WatchedDate"),
     ],
     _for_import,
+    _check_scale,
 )

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts import opinions
-from accounts.history import files, rematching
+from accounts.history import applying, files, rematching
 from accounts.models import HistoryImport, Rematch
 from accounts.stance import Stance, Tap
 from catalog import hooks
@@ -211,3 +211,26 @@ def test_a_choice_follows_its_films_into_a_merge(bring, client, member, films):
     assert job.films.get().offered == [kept.pk]
     choose(client, job, kept.pk)
     assert stars_of(member) == {kept.title: 3}
+
+
+def test_undoing_beneath_a_later_import_makes_no_query_for_each_film(bring, client, member):
+    Film.objects.bulk_create(Film(title=f"Reel {n}", year=2000, imdb_id=n) for n in range(1, 41))
+
+    def all_rated(mark, day):
+        return bring(IMDB + "".join(f"tt{n},{mark},{day},,,,\n" for n in range(1, 41)))
+
+    old, new = all_rated(8, "2020-01-01"), all_rated(4, "2021-01-01")
+    with CaptureQueriesContext(connection) as queries:
+        applying.undo(old)
+    assert len(queries) < 20
+    assert list(stars_of(member).values()) == [2] * 40
+    undo(client, new)
+    assert not member.opinions.exists()
+
+
+def test_two_names_for_one_film_are_combined_across_batches(bring, client, member, monkeypatch):
+    monkeypatch.setattr(applying, "BATCH", 1)
+    job = bring(IMDB + "tt0113277,8,2020-01-01,Heat,,,\ntt0113277,4,2021-01-01,La sfida,,,\n")
+    assert stars_of(member) == {"Heat": 2}
+    undo(client, job)
+    assert not member.opinions.exists()

@@ -176,3 +176,12 @@ def test_an_archive_that_would_swell_is_refused_unopened_and_one_that_lies_is_da
 def test_any_text_is_read_or_refused_and_never_crashes(start, rest):
     with suppress(Unreadable):
         assert all("\0" not in e.name.title for e in read("x", (start + rest).encode()).entries)
+
+
+def test_a_table_of_marks_out_of_ten_is_not_read_as_stars():
+    table = "imdbID,Title,Year,{}\n,Heat,1995,4\n,Fargo,1996,8\n"
+    with pytest.raises(Unreadable, match="call the column Rating10"):
+        said(table.format("Rating"))
+    assert [each.stars for each in said(table.format("Rating10")).values()] == [2, 4]
+    one_slip = table.format("Rating") + ",Up,2009,5\n,Jaws,1975,3\n"
+    assert list(said(one_slip)) == ["Heat", "Up", "Jaws"]
