@@ -73,6 +73,9 @@ def restore(folder: Path) -> None:
         shutil.move(folder / FILES / path, target)
         outgoing.discard(path)
     with closing(sqlite3.connect(folder / DATABASE)) as saved, closing(open_sqlite()) as live:
+        with saved:
+            # Their files are not kept, so a run that was under way begins again.
+            saved.execute("DELETE FROM recommender_trainingstep")
         saved.backup(live)
     connections.close_all()
     for path in outgoing:
@@ -99,12 +102,10 @@ def _write(draft: Path, copy: Path) -> None:
 
 
 def _check(database: Path) -> None:
-    with closing(sqlite3.connect(database)) as saved, saved:
+    with closing(sqlite3.connect(database)) as saved:
         if (verdict := saved.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(verdict)
         applied = set(saved.execute("SELECT app, name FROM django_migrations"))
-        # Their files are not kept, so a run that was under way begins again.
-        saved.execute("DELETE FROM recommender_trainingstep")
     if applied - MigrationLoader(None).disk_migrations.keys():
         raise CommandError("The backup is from a newer Matinee. Upgrade first.")
 

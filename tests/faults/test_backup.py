@@ -15,8 +15,8 @@ from tests.waiting import wait_until
 
 @pytest.fixture(scope="module")
 def backup(_default_site, tmp_path_factory):
-    """Made while members tap. Gives the file, and the run that was live."""
-    admin, site, folder = _default_site, _default_site.site, tmp_path_factory.mktemp("backups")
+    """Made while members tap, into a new folder. Gives the file, and the run that was live."""
+    admin, site, folder = _default_site, _default_site.site, tmp_path_factory.mktemp("srv") / "new"
     admin.rate(7, 2)
     with tapping(members(site, "busy", 3)):
         manage(site.home, "backup", folder)
