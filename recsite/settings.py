@@ -14,11 +14,10 @@ from recsite.settings_accounts import *  # noqa: F403
 BASE_DIR = Path(__file__).resolve().parent.parent
 # A wheel carries templates/ and static/ inside this package.
 _packaged = BASE_DIR / "recsite" / "assets"
-ASSETS_DIR, COMMAND, _home = (
-    (_packaged, "matinee", Path("~/.matinee"))
-    if _packaged.is_dir()
-    else (BASE_DIR, "manage.py", BASE_DIR / "home")
-)
+if _packaged.is_dir():
+    ASSETS_DIR, COMMAND, _home = _packaged, "matinee", Path("~/.matinee")
+else:
+    ASSETS_DIR, COMMAND, _home = BASE_DIR, "manage.py", BASE_DIR / "home"
 MATINEE_HOME = env.folder("MATINEE_HOME", _home)
 SECRET_KEY = env.secret("SECRET_KEY", MATINEE_HOME / "secret-key")
 DEBUG = env.flag("MATINEE_DEBUG")
@@ -34,14 +33,11 @@ WEB_WORKERS = env.number("MATINEE_WEB_WORKERS", 2, least=1, most=64)
 _site = env.site_url("MATINEE_URL")
 _direct = _site if _site and _site.scheme == "http" else None
 _loopback = ["localhost", "127.0.0.1", "[::1]"]
-ALLOWED_HOSTS = [*_loopback]
-if _site:
-    ALLOWED_HOSTS.append(_site.netloc.lower().removesuffix(f":{_site.port}"))
+_host = _site.netloc.lower().removesuffix(f":{_site.port}") if _site else "127.0.0.1"
+ALLOWED_HOSTS = _loopback if _host in _loopback else [*_loopback, _host]
 
 PORT = env.number("PORT", (_direct.port or 80) if _direct else 8000, least=1, most=65535)
-BIND = env.text(
-    "MATINEE_BIND", "0.0.0.0" if _direct and ALLOWED_HOSTS[-1] not in _loopback else "127.0.0.1"
-)
+BIND = env.text("MATINEE_BIND", "0.0.0.0" if _direct and _host not in _loopback else "127.0.0.1")
 SITE_URL = f"{_site.scheme}://{_site.netloc.lower()}" if _site else f"http://127.0.0.1:{PORT}"
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 
@@ -274,6 +270,8 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        # Its advice is to edit ALLOWED_HOSTS. `recsite.wrong_host` gives the right advice.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
         **{
             app: {"level": "INFO"}
             for app in ["accounts", "catalog", "jobs", "recommender", "recsite"]

@@ -13,6 +13,8 @@ admin.site.enable_nav_sidebar = False
 # Whoever could edit addresses could have an admin's reset link sent to themselves.
 admin.site.unregister(EmailAddress)
 
+handler400 = "recsite.wrong_host.bad_request"
+
 urlpatterns = [
     path("first-admin/<str:token>/", first_admin, name="first_admin"),
     # Admin's own login form is not throttled, so it hands over to the site's.
