@@ -29,7 +29,7 @@ class FirstAdminForm(UserCreationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].widget.attrs["autocomplete"] = "username"
-        # A broken rule is explained when it is broken.
+        # Django's lists of rules are long, and a broken one is explained anyway.
         for field in self.fields.values():
             field.help_text = ""
 

@@ -29,10 +29,10 @@ def regular(client, member, catalogue):
 
 def test_deleting_an_account_removes_all_of_it_and_tells_training(regular, client, monkeypatch):
     told = []
-    monkeypatch.setattr(hooks.member_deleted, "receivers", [lambda joined: told.append(True)])
+    monkeypatch.setattr(hooks.member_deleted, "receivers", [told.append])
     assert "account is deleted" in client.post(URL, {"proof": PASSWORD}, follow=True).text
     assert not any(model.objects.exists() for model in [Member, *BELONGINGS])
-    assert told == [True]
+    assert told == [regular.date_joined]
 
 
 def test_it_takes_the_password_and_guesses_are_throttled(client, member):

@@ -31,7 +31,7 @@ def test_five_wrong_passwords_shut_out_even_the_right_one(client, member):
 
 
 def test_the_admin_has_no_unthrottled_login_of_its_own(client, member):
-    assert client.get("/admin/login/").url.startswith("/account/login/")
+    assert client.get("/admin/", follow=True).resolver_match.url_name == "account_login"
 
 
 @pytest.mark.parametrize("name", ["login", "signup", "password/reset", "password/change", "email"])

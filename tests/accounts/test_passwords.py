@@ -61,3 +61,13 @@ def test_staff_cannot_issue_a_link_for_an_admin(client, member, other_member, ad
     client.force_login(member)
     assert issue_link(client, other_member)
     assert not issue_link(client, admin_user)
+
+
+def test_a_member_who_has_no_password_can_set_one(client, member):
+    member.set_unusable_password()
+    member.save()
+    client.force_login(member)
+    page = client.get("/account/password/change/", follow=True)
+    assert "At least 12 characters" in page.text and "Current password" not in page.text
+    client.post(page.request["PATH_INFO"], NEW)
+    assert has_new_password(member)

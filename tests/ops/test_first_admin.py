@@ -15,7 +15,7 @@ def form(username, password=PASSWORD):
 
 def test_the_link_creates_an_admin_and_logs_them_in(client, member):
     link = first_admin.link()
-    assert "Create admin" in client.get(link).text
+    assert "At least 12 characters" in client.get(link).text
     client.post(link, form("owner"))
     assert Member.objects.get(username="owner").is_superuser
     assert client.get("/admin/").status_code == 200
@@ -42,8 +42,3 @@ def test_a_mistyped_or_old_link_creates_nobody(client, monkeypatch):
 def test_a_weak_password_is_refused_and_the_link_still_works(client):
     assert "too common" in client.post(first_admin.link(), form("owner", "password")).text
     assert first_admin.link()
-
-
-def test_admin_logs_in_through_the_throttled_form(client):
-    response = client.get("/admin/", follow=True)
-    assert response.resolver_match.url_name == "account_login"
