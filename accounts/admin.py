@@ -13,6 +13,7 @@ from django.template.response import TemplateResponse
 
 from accounts.models import Member
 
+TASTE = ["genres", "banned_genres"]
 POWERS = ["is_staff", "is_superuser", "groups", "user_permissions"]
 
 # The provider comes from the environment, and whoever could link an identity could be anyone.
@@ -23,10 +24,10 @@ admin.site.unregister([SocialAccount, SocialApp, SocialToken])
 class MemberAdmin(UserAdmin):
     actions = ["issue_reset_link"]
     list_display = ["username", "email", "is_staff", "date_joined", "last_login"]
-    fieldsets = [*(UserAdmin.fieldsets or ()), ("Taste", {"fields": ["genres"]})]
+    fieldsets = [*(UserAdmin.fieldsets or ()), ("Taste", {"fields": TASTE})]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Member | None = None) -> list[str]:
-        return ["genres", *([] if request.user.is_superuser else POWERS)]
+        return TASTE if request.user.is_superuser else TASTE + POWERS
 
     def has_change_permission(self, request: HttpRequest, obj: Member | None = None) -> bool:
         return _may_manage(request, obj) and super().has_change_permission(request, obj)

@@ -1,16 +1,14 @@
 """Answers the probes of load balancers and container engines."""
 
 import logging
-from collections.abc import Callable
 
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse
 
+from accounts.middleware import Handler
 from jobs.commands import is_migrated
 
 logger = logging.getLogger(__name__)
-
-Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def probes(get_response: Handler) -> Handler:

@@ -86,7 +86,9 @@ def _tried(part: str, kind: str, attempt: Callable[[], object]) -> Finding:
 
 
 def _reach(bundle: str) -> None:
-    if not default_storage.exists(bundle or "probe") and bundle:
+    # With no live model, any name will show whether the storage answers.
+    is_there = default_storage.exists(bundle or "probe")
+    if bundle and not is_there:
         raise FileNotFoundError("the live model's file is missing. Retrain.")
 
 

@@ -132,7 +132,8 @@ def serving(home, *options, program=MANAGE, **variables):
         process = subprocess.Popen(
             [*program, "serve", *options],
             cwd=scratch,
-            env=environment(home, PORT=port, **variables),
+            # A process that a test kills cannot clear up after itself.
+            env=environment(home, PORT=port, TMPDIR=scratch, **variables),
             stdout=stack.enter_context(log.open("a")),
             stderr=subprocess.STDOUT,
             start_new_session=True,
