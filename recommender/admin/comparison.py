@@ -36,7 +36,7 @@ def comparison(query: QueryDict) -> dict[str, Any]:
     return {
         "form": form,
         "runs": runs,
-        "other_data": len({run.community for run in runs}) > 1,
+        "other_data": not runs[0].has_data_of(runs[-1]),
         "facts": {
             "Recipe": [run.recipe for run in runs],
             "Tunings": [", ".join(map(str, run.tunings.all())) for run in runs],

@@ -18,12 +18,7 @@ def run_charts(runs: Sequence[TrainingRun]) -> dict[str, Any]:
 
 def quality_charts(runs: Sequence[TrainingRun]) -> Iterator[tuple[str, str]]:
     for measure, title in MEASURES.items():
-        by_run = {
-            str(run): {
-                row["label"]: row[measure] for row in run.quality if row[measure] is not None
-            }
-            for run in runs
-        }
+        by_run = {str(run): run.figures(measure) for run in runs}
         if rows := _side_by_side(by_run):
             yield title, charts.bars(rows, list(by_run), ".4f")
 

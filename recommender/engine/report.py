@@ -1,5 +1,4 @@
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 ENSEMBLE, POPULARITY = "Ensemble", "Popularity"
 
@@ -13,6 +12,3 @@ class Report:
     viewers: int
     films: int
     ratings: int
-
-    def as_json(self) -> dict[str, Any]:
-        return asdict(self)

@@ -71,6 +71,14 @@ class TrainingRun(Job):
         """The runs whose models can be served."""
         return cls.objects.filter(state=State.DONE, damage="").exclude(bundle="")
 
+    def figures(self, measure: str) -> dict[str, float]:
+        """The held-out "ndcg" or "rmse" of the ensemble, popularity and each signal, by label."""
+        return {row["label"]: row[measure] for row in self.quality if row[measure] is not None}
+
+    def has_data_of(self, other: "TrainingRun") -> bool:
+        """Whether the two were measured alike, so that their figures compare."""
+        return (self.community, self.ratings) == (other.community, other.ratings)
+
     @property
     def is_kept(self) -> bool:
         return self.state == State.DONE and bool(self.bundle) and not self.damage

@@ -15,22 +15,6 @@ from recommender.runs import files, forgetting, scheduling
 logger = logging.getLogger(__name__)
 
 
-def reason_to_hold_back(run: TrainingRun, live: TrainingRun | None) -> str:
-    """Empty if the run may go live. Scores compare only within one recipe and community set."""
-    if live and run.knows_deleted_member != live.knows_deleted_member:
-        return "It learned from a member since deleted." if run.knows_deleted_member else ""
-    if live is None or (run.recipe, run.community) != (live.recipe, live.community):
-        return ""
-    if run.score is None or live.score is None:
-        return ""
-    if run.score >= live.score - abs(live.score) * settings.HOLD_BACK_PERCENT / 100:
-        return ""
-    return (
-        f"Its held-out score, {run.score:.4f}, is more than {settings.HOLD_BACK_PERCENT}% below "
-        f"the {live.score:.4f} of run {live.pk}."
-    )
-
-
 @transaction.atomic
 def make_live(run: TrainingRun) -> bool:
     """Switches every web process to the run's model. False if that model is no longer kept."""

@@ -6,7 +6,7 @@ from accounts.models import Member, Opinion
 from catalog.models import CommunitySet, Film
 from catalog.shelf import current_shelf
 from jobs.models import UNFINISHED, State
-from jobs.queueing import enqueue
+from jobs.queueing import enqueue, nudge
 from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.lab import tunings
 from recommender.models import TrainingRun
@@ -45,6 +45,16 @@ def retrain_if_changed() -> TrainingRun | None:
     if current or not Film.objects.exists():
         return None
     return request_training(recipe, Trigger.NIGHTLY)[0]
+
+
+def retrain_on_new_community() -> None:
+    run = train_if_untrained()
+    if run is None:
+        run, _ = request_training(live_recipe(), Trigger.IMPORT)
+    # A run that is under way has read the old set. Requeued, its attempt stops and it starts anew.
+    under_way = TrainingRun.objects.filter(pk=run.pk, state=State.RUNNING, attempts=run.attempts)
+    if under_way.update(state=State.QUEUED, stage="", progress=0, started_at=None):
+        nudge(run)
 
 
 def live_recipe() -> str:

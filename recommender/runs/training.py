@@ -9,14 +9,19 @@ from jobs.background import do_safely
 from recommender.bridge import training_data
 from recommender.engine.errors import CannotTrain
 from recommender.engine.recipes import RECIPES
+from recommender.engine.report import Report
 from recommender.engine.training import train
 from recommender.lab import findings, tunings
 from recommender.models import TrainingRun
-from recommender.runs import bundles, forgetting, publishing, scheduling, steps
+from recommender.runs import bundles, forgetting, publishing, scheduling, steps, vetting
 
 logger = logging.getLogger(__name__)
 
-READ, TRAINED = 0.02, 0.95
+READ, TRAINED = 0.02, 0.95  # places on the progress bar
+RESULTS = [
+    *("data_stamp", "community", "viewers", "films", "ratings"),
+    *("score", "quality", "bundle", "held_back"),
+]
 
 
 def perform(run: TrainingRun, attempt: Attempt) -> None:
@@ -48,30 +53,34 @@ def _train_and_publish(run: TrainingRun, attempt: Attempt) -> None:
         model, report = train(tunings.recipe_for(run), data, progress=progress, fit=fit)
     except CannotTrain as error:
         raise JobFailedError(str(error)) from error
-    if report.score is not None and not math.isfinite(report.score):
-        raise JobFailedError("Training diverged: the held-out score is not a number.")
-    run.score = report.score
+    _note_report(run, report)
 
     attempt.progress("Saving the model", TRAINED)
     findings.record(run, model, data)
-    bundle = bundles.store(model, run.pk)
+    run.bundle = bundles.store(model, run.pk)
     attempt.progress("Saving the model", 1)
     with attempt.finishing():
-        run.refresh_from_db(fields=["knows_deleted_member"])
-        held_back = publishing.reason_to_hold_back(run, TrainingRun.live())
-        TrainingRun.objects.filter(pk=run.pk).update(
-            data_stamp=run.data_stamp,
-            community=run.community,
-            viewers=report.viewers,
-            films=report.films,
-            ratings=report.ratings,
-            score=report.score,
-            quality=[{"label": label, **figures} for label, figures in report.quality.items()],
-            bundle=bundle,
-            held_back=held_back,
-        )
-        if held_back:
-            forgetting.drop_marked_models()
-        else:
-            publishing.make_live(run)
-    logger.info("%s %s", run, f"was held back. {held_back}" if held_back else "is live.")
+        _publish(run)
+    logger.info("%s %s", run, f"was held back. {run.held_back}" if run.held_back else "is live.")
+
+
+def _note_report(run: TrainingRun, report: Report) -> None:
+    run.viewers, run.films, run.ratings = report.viewers, report.films, report.ratings
+    run.score = report.score
+    run.quality = [{"label": label, **figures} for label, figures in report.quality.items()]
+    for measure in ("ndcg", "rmse"):
+        for label, figure in run.figures(measure).items():
+            if not math.isfinite(figure):
+                raise JobFailedError(
+                    f"Training diverged: the {measure.upper()} of “{label}” is not a number."
+                )
+
+
+def _publish(run: TrainingRun) -> None:
+    run.refresh_from_db(fields=["knows_deleted_member"])
+    run.held_back = vetting.reason_to_hold_back(run, TrainingRun.live())
+    run.save(update_fields=RESULTS)
+    if run.held_back:
+        forgetting.drop_marked_models()
+    else:
+        publishing.make_live(run)

@@ -30,7 +30,7 @@ def stored(ridge=7.0, **fields):
 
 def trained_ridge():
     run("train", "--recipe=quick")
-    TrainingRun.objects.update(score=None)  # so that no later run is held back
+    TrainingRun.objects.update(quality=[])  # so that no later run is held back
     return live_model().model.stars.combiner.ridge
 
 

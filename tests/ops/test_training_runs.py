@@ -20,7 +20,7 @@ from recommender.bridge import viewer_of
 from recommender.engine import bundle
 from recommender.engine.errors import CannotTrain
 from recommender.engine.recipes import DEFAULT
-from recommender.engine.report import Report
+from recommender.engine.report import ENSEMBLE, Report
 from recommender.models import TrainingRun
 from recommender.runs import files, publishing, scheduling, training
 from recommender.runs.foreground import train_now
@@ -32,14 +32,19 @@ LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 @pytest.fixture
 def retrain(trained, monkeypatch):
-    """Makes a run that skips the mathematics: it gives the same model with a chosen score."""
+    """Makes a run that skips the mathematics: it gives the same model, its NDCG scaled."""
     model = live.live_model().model
 
-    def run(score=trained.score, error=None):
+    def run(share=1, error=None):
+        quality = {
+            row["label"]: {"ndcg": row["ndcg"], "rmse": row["rmse"]} for row in trained.quality
+        }
+        quality[ENSEMBLE]["ndcg"] *= share
+
         def train(recipe, data, *, progress, fit):
             if error:
                 raise error
-            return model, Report(score, {}, viewers=1, films=1, ratings=1)
+            return model, Report(share, quality, trained.viewers, trained.films, trained.ratings)
 
         monkeypatch.setattr(training, "train", train)
         return train_now(DEFAULT, lambda stage, fraction: None)
@@ -98,7 +103,7 @@ def test_a_web_process_never_loads_or_queries_during_a_request(
     ("outcome", "cause"),
     [
         ({"error": CannotTrain("There are no ratings.")}, "There are no ratings."),
-        ({"score": float("nan")}, "Training diverged: the held-out score is not a number."),
+        ({"share": float("nan")}, "Training diverged: the NDCG of “Ensemble” is not a number."),
     ],
 )
 def test_a_failed_run_leaves_the_old_model_serving(trained, retrain, outcome, cause):
@@ -108,22 +113,12 @@ def test_a_failed_run_leaves_the_old_model_serving(trained, retrain, outcome, ca
 
 
 def test_a_much_worse_model_is_held_back_until_made_live_by_hand(trained, retrain):
-    run = retrain(trained.score * 0.89)
+    run = retrain(0.89)
     assert run.status == "Held back"
-    assert "more than 10% below" in run.held_back
+    assert "more than 10% worse" in run.held_back
     assert live.live_model().run_id == trained.pk
     assert publishing.make_live(run)
     assert live.live_model().run_id == run.pk
-
-
-@pytest.mark.parametrize(
-    "difference", [{"score": 0.46}, {"score": None}, {"recipe": "other"}, {"community": "other"}]
-)
-def test_a_model_within_the_margin_or_not_comparable_is_not_held_back(difference):
-    old = TrainingRun(recipe=DEFAULT, community="same", score=0.5)
-    worse = {"recipe": DEFAULT, "community": "same", "score": 0.1}
-    assert publishing.reason_to_hold_back(TrainingRun(**worse), old)
-    assert not publishing.reason_to_hold_back(TrainingRun(**worse | difference), old)
 
 
 def test_pruning_keeps_the_live_model_and_the_newest(trained, retrain, settings):

@@ -1,0 +1,79 @@
+from dataclasses import replace
+from datetime import timedelta
+from random import Random
+
+import pytest
+from django.utils import timezone
+
+from accounts.models import Member, Opinion
+from catalog.models import Film
+from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.engine.report import ENSEMBLE, POPULARITY
+from recommender.models import TrainingRun
+from recommender.runs.foreground import train_now
+from recommender.runs.vetting import reason_to_hold_back
+
+
+def measured(ndcg=(0.12, 0.066, 0.098), rmse=(0.81, 0.98, 0.82), **fields):
+    """Each measure is given for the ensemble, popularity and one signal."""
+    rows = zip([ENSEMBLE, POPULARITY, "Signal"], ndcg, rmse, strict=True)
+    quality = [dict(zip(("label", "ndcg", "rmse"), row, strict=True)) for row in rows]
+    return TrainingRun(**{"recipe": DEFAULT, "ratings": 1000, "quality": quality} | fields)
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        pytest.param(measured(ndcg=(0.11, 0.066, 0.098)), id="within the margin"),
+        pytest.param(measured(ndcg=(0.07, 0.047, 0.058), ratings=1060), id="some random taps"),
+        pytest.param(measured(ndcg=(0.019, 0.023, 0.022), ratings=1200), id="only random taps"),
+        pytest.param(measured(rmse=(1.1, 1.2, 1.12), community="other"), id="a harder set"),
+        pytest.param(measured(ndcg=(0.13, 0.066, 0.2), ratings=1060), id="better than the live"),
+        pytest.param(measured(ndcg=(0.01, 0.066, 0.098), recipe="other"), id="another recipe"),
+        pytest.param(measured(quality=[]), id="no figures"),
+    ],
+)
+def test_a_model_goes_live_unless_the_same_ratings_show_it_to_be_worse(run):
+    assert reason_to_hold_back(run, measured(pk=1)) == ""
+
+
+@pytest.mark.parametrize(
+    ("run", "measure", "rival"),
+    [
+        (measured(ndcg=(0.066, 0.066, 0.01)), "NDCG, 0.066", "0.120 of “Run 1”"),
+        (measured(ndcg=(0.04, 0.047, 0.058), ratings=1060), "NDCG, 0.040", "0.058 of “Signal”"),
+        (measured(rmse=(1.4, 1.2, 1.3), community="other"), "RMSE, 1.400", "1.200 of “Popularity”"),
+    ],
+)
+def test_a_worse_model_is_held_back_with_the_figure_that_beat_it(run, measure, rival):
+    assert reason_to_hold_back(run, measured(pk=1)) == (
+        f"Its {measure}, is more than 10% worse than the {rival} on the same ratings."
+    )
+
+
+@pytest.fixture
+def random_taps(catalogue, monkeypatch):
+    # The heartbeat's own connection could only wait for this test's transaction.
+    monkeypatch.setattr("jobs.running.HEARTBEAT_SECONDS", 3600)
+    dice, films, now = Random(0), list(Film.objects.all()), timezone.now()
+    members = Member.objects.bulk_create(Member(username=f"tapper{n}") for n in range(20))
+    Opinion.objects.bulk_create(
+        Opinion(member=member, film=film, stars=dice.choice([1, 5]), rated_at=now + timedelta(at))
+        for member in members
+        for at, film in enumerate(dice.sample(films, 25), -25)
+    )
+
+
+def test_members_who_tap_at_random_do_not_hold_a_sound_model_back(trained, random_taps):
+    run = train_now(DEFAULT, lambda stage, fraction: None)
+    assert run.figures("ndcg")[ENSEMBLE] < 0.7 * trained.figures("ndcg")[ENSEMBLE]
+    assert (run.status, run.held_back) == ("Live", "")
+
+
+def test_a_broken_model_is_held_back_even_among_random_taps(trained, random_taps, monkeypatch):
+    sound = RECIPES[DEFAULT]
+    backwards = replace(sound.order, leanings={"factors.above_usual": -100})
+    monkeypatch.setitem(RECIPES, DEFAULT, replace(sound, order=backwards))
+    run = train_now(DEFAULT, lambda stage, fraction: None)
+    assert run.status == "Held back"
+    assert TrainingRun.live() == trained
