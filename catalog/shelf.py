@@ -5,14 +5,25 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 
 import numpy as np
 from django.db.models import TextField
 from django.db.models.functions import Cast
 from numpy.typing import ArrayLike, NDArray
 
+from catalog.cached import keep_latest
 from catalog.models import Edition, Film
+
+# The columns that are a film's field as it stands, with that field and the column's type.
+NUMBERS = {
+    "ids": ("pk", np.int64),
+    "revisions": ("revision", np.int64),
+    "years": ("year", np.float32),
+    "runtimes": ("runtime", np.float32),
+    "rating_counts": ("rating_count", np.int64),
+    "rating_means": ("rating_mean", np.float32),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,23 +47,30 @@ class Shelf:
 
     def rows(self, ids: ArrayLike) -> NDArray[np.int64]:
         """Give each id's row, or -1 for a film that is not in the catalogue."""
-        wanted = np.asarray(ids, dtype=np.int64)
-        if not len(self):
-            return np.full(wanted.shape, -1)
-        rows = np.searchsorted(self.ids, wanted).clip(max=len(self) - 1)
-        return np.where(self.ids[rows] == wanted, rows, -1)
+        return self._rows_by_id.take(np.asarray(ids, np.int64), mode="clip").astype(np.int64)
 
     def namesakes(self, ids: ArrayLike) -> set[int]:
         """Find those of these films that share their title with another of them."""
         rows = self.rows(ids)
         rows = rows[rows >= 0]
-        _, which, counts = np.unique(self.title_keys[rows], return_inverse=True, return_counts=True)
-        return set(self.ids[rows[counts[which] > 1]].tolist())
+        rows = rows[self._has_namesake[rows]]
+        return set(self.ids[rows[_repeated(self.title_keys[rows])]].tolist())
 
     def in_genres(self, names: Iterable[str]) -> NDArray[np.bool_]:
         """Mark the films that have any of these genres."""
         columns = [self.genres.index(name) for name in names if name in self.genres]
         return np.asarray(self.has_genre[:, columns].any(axis=1))
+
+    @cached_property
+    def _rows_by_id(self) -> NDArray[np.int32]:
+        """The first and last are -1, so ids beyond either end can be clipped to them."""
+        rows = np.full(self.ids.max(initial=0) + 2, -1, np.int32)
+        rows[self.ids] = np.arange(len(self))
+        return rows
+
+    @cached_property
+    def _has_namesake(self) -> NDArray[np.bool_]:
+        return _repeated(self.title_keys)
 
 
 def current_shelf() -> Shelf:
@@ -61,37 +79,38 @@ def current_shelf() -> Shelf:
     return _load(edition.revision, edition.search_index.name or "")
 
 
-@lru_cache(maxsize=1)
+@keep_latest
 def _load(version: int, search_index: str) -> Shelf:
     # Genres are fetched as text, so that each combination is parsed once and not once a film.
-    fields = ("pk", "revision", "title", "year", "runtime", "rating_count", "rating_mean")
-    films = Film.objects.order_by("pk").values_list(*fields, Cast("genres", TextField()))
-    table = np.array(list(films), dtype=object).reshape(-1, len(fields) + 1)
-    ids, revisions, titles, years, runtimes, counts, means, genre_lists = table.T
-    genres, has_genre = _genre_flags(genre_lists.tolist())
-    shelf = Shelf(
-        version=version,
-        search_index=search_index,
-        ids=ids.astype(np.int64),
-        revisions=revisions.astype(np.int64),
-        title_keys=np.fromiter(map(hash, titles), np.int64),
-        years=years.astype(np.float32),
-        runtimes=runtimes.astype(np.float32),
-        rating_counts=counts.astype(np.int64),
-        rating_means=means.astype(np.float32),
-        genres=genres,
-        has_genre=has_genre,
+    films = Film.objects.order_by("pk").values_list(
+        Cast("genres", TextField()), "title", *(field for field, _ in NUMBERS.values())
     )
-    for column in vars(shelf).values():
-        if isinstance(column, np.ndarray):
-            column.setflags(write=False)
-    return shelf
+    combinations: dict[str, int] = {}
+    # Streamed, because the whole table as Python objects takes seven times the shelf's memory.
+    table = np.fromiter(
+        (
+            (combinations.setdefault(genres, len(combinations)), hash(title), *numbers)
+            for genres, title, *numbers in films.iterator()
+        ),
+        dtype=[("combination", np.int32), ("title_keys", np.int64)]
+        + [(name, kind) for name, (_, kind) in NUMBERS.items()],
+    )
+    genres, flags = _genre_flags(combinations)
+    columns = {name: table[name].copy() for name in ("title_keys", *NUMBERS)}
+    columns["has_genre"] = np.asfortranarray(flags[table["combination"]])
+    for column in columns.values():
+        column.setflags(write=False)
+    return Shelf(version=version, search_index=search_index, genres=genres, **columns)
 
 
-def _genre_flags(lists_as_json: list[str]) -> tuple[list[str], NDArray[np.bool_]]:
-    place = {text: row for row, text in enumerate(set(lists_as_json))}
-    combinations = [set(json.loads(text)) for text in place]
-    genres = sorted(set().union(*combinations))
-    flags = np.array([[name in each for name in genres] for each in combinations], dtype=bool)
-    flags = flags.reshape(len(combinations), len(genres))
-    return genres, np.asfortranarray(flags[[place[text] for text in lists_as_json]])
+def _genre_flags(lists_as_json: Iterable[str]) -> tuple[list[str], NDArray[np.bool_]]:
+    """Give every genre, and lists × genres."""
+    lists = [json.loads(text) for text in lists_as_json]
+    genres = sorted(set().union(*lists))
+    flags = np.array([[name in each for name in genres] for each in lists], dtype=bool)
+    return genres, flags.reshape(len(lists), len(genres))
+
+
+def _repeated(keys: NDArray[np.int64]) -> NDArray[np.bool_]:
+    _, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return counts[which] > 1

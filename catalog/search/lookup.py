@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from catalog.search.index import Index, Postings
+from catalog.search.index import Index
+from catalog.search.keys import Keys
+from catalog.search.postings import Postings
 from catalog.search.storage import segments
 from catalog.search.terms import STOP_WORDS, pairs, stem
 from catalog.shelf import Shelf
@@ -27,14 +29,14 @@ class Lookup:
         self.segments = segments(shelf)
 
     def titled(self, key: str) -> Scores:
-        """Give 2 where this is the main title, and 1 where it is another."""
-        return self._gather(_titles, lambda titles: [titles.exactly(key)], plus=1)
+        """Give MAIN_TITLE or OTHER_TITLE for the films that have this title."""
+        return self._gather(_titles, lambda keys: [keys.exactly(key)])
 
     def titles_starting(self, key: str) -> NDArray[np.bool_]:
-        return self._gather(_titles, lambda titles: [titles.starting(key)], plus=1) > 0
+        return self._gather(_titles, lambda keys: [keys.starting(key)]) > 0
 
     def titles_near(self, key: str) -> NDArray[np.bool_]:
-        return self._gather(_titles, lambda titles: _closest(titles, key), plus=1) > 0
+        return self._gather(_titles, lambda keys: keys.nearest(key, _most_typos(key))) > 0
 
     def knows(self, word: str) -> bool:
         return bool(self._term(stem(word)).any())
@@ -62,32 +64,32 @@ class Lookup:
         if len(word) >= SHORTEST_COMPLETED and (unfinished or not weights.any()):
             weights = np.maximum(weights, GUESSED * self._begun(word))
         if len(word) >= SHORTEST_CORRECTED and not weights.any() and not word.isdigit():
-            weights = GUESSED * self._gather(_terms, lambda terms: _closest(terms, term))
+            weights = GUESSED * self._mistyped(term)
         return weights
 
     def _term(self, term: str) -> Scores:
-        return self._gather(_terms, lambda terms: [terms.exactly(term)])
+        return self._gather(_terms, lambda keys: [keys.exactly(term)])
 
     def _begun(self, start: str) -> Scores:
-        return self._gather(_terms, lambda terms: [terms.starting(start)])
+        return self._gather(_terms, lambda keys: [keys.starting(start)])
+
+    def _mistyped(self, term: str) -> Scores:
+        return self._gather(_terms, lambda keys: keys.nearest(term, _most_typos(term)))
 
     def _idf(self, weights: Scores) -> float:
         found = np.count_nonzero(weights)
         return math.log(1 + self.size / found) if found else 0.0
 
     def _gather(
-        self,
-        part: Callable[[Index], Postings],
-        find: Callable[[Postings], Iterable[slice]],
-        plus: float = 0,
+        self, part: Callable[[Index], Postings], find: Callable[[Keys], Iterable[range]]
     ) -> Scores:
-        """Give each film its greatest weight among the entries found."""
+        """Give each film its greatest weight under the keys found."""
         scores = np.zeros(self.size + 1, dtype=np.float32)  # the spare one takes row -1
         for segment in self.segments:
             postings = part(segment.index)
-            for entries in find(postings):
-                rows = segment.rows[postings.films[entries]]
-                np.maximum.at(scores, rows, postings.weights[entries] + plus)
+            for keys in filter(None, find(postings.keys)):
+                films, weights = postings.under(keys)
+                np.maximum.at(scores, segment.rows[films], weights)
         return scores[:-1]
 
 
@@ -99,7 +101,5 @@ def _titles(index: Index) -> Postings:
     return index.titles
 
 
-def _closest(postings: Postings, key: str) -> list[slice]:
-    found = postings.near(key, typos=2 if len(key) >= TWO_TYPOS_FROM else 1)
-    fewest = min((typos for _, typos in found), default=0)
-    return [entries for entries, typos in found if typos == fewest]
+def _most_typos(key: str) -> int:
+    return 2 if len(key) >= TWO_TYPOS_FROM else 1

@@ -7,10 +7,8 @@ from __future__ import annotations
 
 import logging
 import tempfile
-import zipfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,7 +17,8 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from numpy.typing import NDArray
 
-from catalog.models import Edition, Film
+from catalog.cached import keep_latest
+from catalog.models import Edition, Film, new_revision
 from catalog.progress import Progress, silent
 from catalog.search.index import FILM_FIELDS, Index
 from catalog.shelf import Shelf, current_shelf
@@ -37,7 +36,7 @@ class Segment:
     rows: NDArray[np.int64]  # each indexed film's shelf row; -1 if deleted or indexed anew
 
 
-@lru_cache(maxsize=1)
+@keep_latest
 def segments(shelf: Shelf) -> tuple[Segment, Segment]:
     stored = _stored_index(shelf.search_index)
     stale = _stale_rows(shelf, stored)
@@ -49,26 +48,33 @@ def segments(shelf: Shelf) -> tuple[Segment, Segment]:
 
 
 def refresh_index(progress: Progress = silent) -> bool:
-    """Rebuild the stored index if any film has changed since; say whether one had."""
+    """Rebuild the stored index if it is lost or out of date; say whether it was."""
     shelf = current_shelf()
-    if not len(_stale_rows(shelf, _stored_index(shelf.search_index))):
+    # This process may still hold an index whose file the others can no longer open.
+    name = shelf.search_index
+    stored = _stored_index(name if name and default_storage.exists(name) else "")
+    if not len(_stale_rows(shelf, stored)):
         return False
     with tempfile.TemporaryFile() as file:
         Index.build(_all_films(shelf.ids, progress)).save(file)
-        name = default_storage.save(f"search/{shelf.version}.npz", File(file))
+        # Always a new name, since that is how other processes learn of a new index.
+        name = default_storage.save(f"search/{new_revision()}.index", File(file))
     with transaction.atomic():
         edition = Edition.lock()
         outdated, edition.search_index = edition.search_index.name, name
         edition.save(update_fields=["search_index"])
-        if outdated and outdated != name:
+        if outdated:
             transaction.on_commit(lambda: default_storage.delete(outdated), robust=True)
-    _stored_index.cache_clear()
     progress(STAGE, 1)
     return True
 
 
 def _all_films(ids: NDArray[np.int64], progress: Progress) -> Iterator[Mapping[str, Any]]:
-    """No cursor stays open, since SQLite would then refuse to record the progress."""
+    """Read in batches, so that no cursor is open when the progress is recorded.
+
+    An open cursor pins SQLite to a snapshot, and once anyone else has written, every write from
+    that snapshot fails at once with "database is locked".
+    """
     for start in range(0, len(ids), BATCH):
         progress(STAGE, start / len(ids))
         first, last = ids[start : start + BATCH][[0, -1]].tolist()
@@ -82,12 +88,12 @@ def _stale_rows(shelf: Shelf, index: Index) -> NDArray[np.int64]:
     return np.flatnonzero(indexed != shelf.revisions)
 
 
-@lru_cache(maxsize=1)
+@keep_latest
 def _stored_index(name: str) -> Index:
     if name:
         try:
             with default_storage.open(name) as file:
                 return Index.load(file)
-        except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile) as error:
+        except (OSError, KeyError, TypeError, ValueError) as error:
             logger.warning("The search index %s is unreadable until it is rebuilt: %s", name, error)
     return Index.build([])

@@ -23,6 +23,7 @@ FIELDS = {
     "overview": (3.0, 60),
     "year": (1.0, 1),
 }
+MAIN_TITLE, OTHER_TITLE = 2.0, 1.0
 STOP_WORDS = frozenset(
     {"a", "an", "and", "as", "at", "by", "for", "from", "in", "is", "it", "of", "on", "the", "to"}
     | {"about", "film", "films", "movie", "movies", "that", "was", "who", "with"}
@@ -46,8 +47,9 @@ def term_weights(film: Mapping[str, Any]) -> dict[str, float]:
             phrases = [words(text) for text in (value if isinstance(value, list) else [str(value)])]
             terms = [term for phrase in phrases for term in (*map(stem, phrase), *pairs(phrase))]
             length = sum(map(len, phrases))
+        dilution = math.sqrt(length + usual_length)
         for term, count in Counter(terms).items():
-            weight = field_weight * (1 + math.log(count)) / math.sqrt(length + usual_length)
+            weight = field_weight * (1 + math.log(count)) / dilution
             weights[term] = weights.get(term, 0) + weight
     return weights
 
@@ -57,6 +59,10 @@ def pairs(phrase: Sequence[str]) -> list[str]:
     return [f"_{first}_{second}" for first, second in pairwise(phrase)]
 
 
+def is_pair(term: str) -> bool:
+    return term.startswith("_")
+
+
 def stem(word: str) -> str:
     """Fold regular plurals, and little else: most of what people search for is names."""
     if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
@@ -64,8 +70,8 @@ def stem(word: str) -> str:
     return word[:-2] + "y" if len(word) > 4 and word.endswith("ie") else word
 
 
-def title_keys(film: Mapping[str, Any]) -> dict[str, bool]:
-    """Key every way to type the film's whole title; True marks the main title as written."""
+def title_weights(film: Mapping[str, Any]) -> dict[str, float]:
+    """Key every way to type the film's whole title."""
     titles = [film["title"], *film["other_titles"]]
-    keys = {squash(each): False for title in titles for each in (title, without_article(title))}
-    return keys | {squash(film["title"]): True}
+    spellings = {each for title in titles for each in (title, without_article(title))}
+    return dict.fromkeys(map(squash, spellings), OTHER_TITLE) | {squash(film["title"]): MAIN_TITLE}

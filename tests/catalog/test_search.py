@@ -136,3 +136,10 @@ def test_a_damaged_index_is_worked_round_and_then_rebuilt(caplog):
     assert index_storage.refresh_index()
     with Edition.current().search_index.open() as file:
         assert len(Index.load(file).ids) == Film.objects.count()
+
+
+def test_a_lost_index_is_rebuilt_even_by_a_process_that_still_holds_it():
+    assert not index_storage.refresh_index()
+    Edition.current().search_index.delete(save=False)
+    assert index_storage.refresh_index()
+    assert found("heat") == ["Heat (1995)"]

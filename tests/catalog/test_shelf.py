@@ -23,6 +23,19 @@ def test_the_shelf_holds_the_catalogue_as_columns():
     assert shelf.in_genres(["Crime", "Western"]).tolist() == [True, False]
 
 
+def test_ids_outside_the_catalogue_have_no_row():
+    first, gone, last = (Film.objects.create(title="Heat").pk for _ in range(3))
+    Film.objects.filter(pk=gone).delete()
+    ids = [-1, 0, first, gone, last, last + 1, 2**62]
+    assert current_shelf().rows(ids).tolist() == [-1, -1, 0, -1, 1, -1, -1]
+
+
+def test_namesakes_are_sought_only_among_the_films_given():
+    titles = ("Emma", "Emma", "Heat", "Heat", "Ran")
+    emma, remake, heat, _, ran = (Film.objects.create(title=title).pk for title in titles)
+    assert current_shelf().namesakes([emma, remake, heat, ran, ran + 1]) == {emma, remake}
+
+
 def test_an_unchanged_catalogue_costs_one_query(django_assert_num_queries):
     Film.objects.create(title="Heat")
     shelf = current_shelf()
