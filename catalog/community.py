@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import tempfile
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from django.core.files import File
 
+from catalog.datasets import Dataset
+from catalog.datasets.ratings import latest_only
 from catalog.models import CommunitySet, Duplicate, Film
-
-if TYPE_CHECKING:
-    from catalog.datasets import Dataset
 
 STORED = {"rater": "int32", "movie_id": "int64", "stars": "float32", "time": "float64"}
 
@@ -44,17 +42,11 @@ def load_ratings() -> pd.DataFrame:
     if (rows < 0).any():
         ratings, rows = ratings[rows >= 0].reset_index(drop=True), rows[rows >= 0]
     ratings.insert(1, "film_id", film_ids[rows])
-    return _one_rating_each(ratings, [film_id for _, film_id in merged])
-
-
-def _one_rating_each(ratings: pd.DataFrame, merged_ids: list[int]) -> pd.DataFrame:
-    """A rater who rated both halves of a merged film counts once, by the later rating."""
-    if not merged_ids:
+    if not merged:
         return ratings
-    theirs = ratings[ratings["film_id"].isin(merged_ids)]
-    oldest_first = theirs.sort_values("time", kind="stable", na_position="first")
-    replaced = oldest_first.duplicated(["rater", "film_id"], keep="last")
-    return ratings.drop(index=oldest_first.index[replaced]).reset_index(drop=True)
+    # A rater who rated both halves of a merged film counts once.
+    of_merged_films = ratings["film_id"].isin([film_id for _, film_id in merged])
+    return latest_only(ratings, "film_id", among=of_merged_films)
 
 
 def store(dataset: Dataset) -> CommunitySet:

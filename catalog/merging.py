@@ -9,7 +9,8 @@ from django.db import IntegrityError, transaction
 from catalog import hooks
 from catalog.models import Duplicate, Edition, Film
 from catalog.models.films import links_to_films
-from catalog.text import distinct, squash
+from catalog.text import distinct
+from catalog.titles import titles_besides
 
 REMEMBERED = ("title", "year", "imdb_id", "tmdb_id")
 # Where the kept film lacks the first field of a group, it takes the whole group.
@@ -78,8 +79,8 @@ def _inherit(duplicate: Film, kept: Film) -> None:
                 if name in duplicate.edits:
                     kept.edits[name] = getattr(kept, name)
                 setattr(kept, name, getattr(duplicate, name))
-    titles = distinct([*kept.other_titles, duplicate.title, *duplicate.other_titles])
-    kept.other_titles = [title for title in titles if squash(title) != squash(kept.title)]
+    known = [*kept.other_titles, duplicate.title, *duplicate.other_titles]
+    kept.other_titles = titles_besides(kept.title, known)
     kept.tags = distinct([*kept.tags, *duplicate.tags])
     stars = sum(film.rating_count * (film.rating_mean or 0) for film in (kept, duplicate))
     kept.rating_count += duplicate.rating_count

@@ -5,10 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
-from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
-from rich.progress import Progress as Bars
-
 Progress = Callable[[str, float], None]  # a stage, and the fraction of that stage that is done
 
 
@@ -19,6 +15,11 @@ def silent(stage: str, fraction: float) -> None:
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
     """Draw one bar per stage on standard error."""
+    # Imported here, to spare web processes.
+    from rich.console import Console
+    from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bars
+
     label = TextColumn("{task.description}", markup=False)
     columns = (label, BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
     stages: dict[str, TaskID] = {}

@@ -2,7 +2,8 @@ from celery import shared_task
 
 from catalog import scheduling
 from catalog.models import Sources
-from catalog.posters.fetching import remove_wikipedias
+from catalog.posters.addresses import remove_wikipedias
+from catalog.posters.stored import discard_unused
 from catalog.search.storage import refresh_index
 
 
@@ -15,8 +16,6 @@ def refresh_search_index() -> None:
 @shared_task
 def keep_current() -> None:
     """Fetch whatever is due, and clear away what earlier work left behind."""
-    from catalog.posters.images import discard_unused
-
     scheduling.request_update()
     scheduling.forget_old_jobs()
     remove_wikipedias(Sources.current())  # a fetch may have landed just as they were declined

@@ -5,9 +5,10 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from catalog.text import distinct
+from catalog.text import distinct, squash
 
 ENGLISH_ARTICLES = ("The", "A", "An")
 ARTICLES = (
@@ -50,6 +51,12 @@ def without_article(title: str) -> str:
     """Drop a leading English article, which people often leave out."""
     first, _, rest = title.partition(" ")
     return rest if rest and first.capitalize() in ENGLISH_ARTICLES else title
+
+
+def titles_besides(main: str, titles: Iterable[str]) -> list[str]:
+    """Give a film's other titles: each of these once, less any spelling of the main one."""
+    key = squash(main)
+    return distinct(title for title in titles if squash(title) != key)
 
 
 def _article_first(title: str, foreign: bool) -> str:

@@ -1,11 +1,12 @@
 from __future__ import annotations
 
+import json
 from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import ORDER_VAR
 from django.db import transaction
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Q, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -28,8 +29,12 @@ class GenreFilter(admin.SimpleListFilter):
         return [(name, name) for name in current_shelf().genres]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Film]) -> QuerySet[Film]:
+        if not (name := self.value()):
+            return queryset
         # SQLite cannot look inside a JSON list, so this looks for the quoted name in its text.
-        return queryset.filter(genres__icontains=f'"{self.value()}"') if self.value() else queryset
+        # There accents are escaped, and in PostgreSQL they are not.
+        escaped, plain = json.dumps(name), json.dumps(name, ensure_ascii=False)
+        return queryset.filter(Q(genres__icontains=escaped) | Q(genres__icontains=plain))
 
 
 @admin.register(Film)

@@ -14,7 +14,7 @@ from django.urls import URLPattern, path
 from catalog import published, scheduling
 from catalog.forms.sources import PostersForm, SetForm, SourcesForm
 from catalog.models import CommunitySet, Film, Import, Sources, Update
-from catalog.posters.fetching import WIKIPEDIA_LIMITS, withheld
+from catalog.posters.addresses import WIKIPEDIA_LIMITS, withheld
 from jobs.models import UNFINISHED
 
 AnyForm = SetForm | PostersForm | SourcesForm

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from catalog.progress import Progress
-from catalog.tables import BadInput, Column, Source, read_table
+from catalog.tables import BadInput, Column, Source, read_table, reading
 
 
 class Folder:
@@ -18,7 +18,8 @@ class Folder:
 
     def __init__(self, path: Source, name: str, progress: Progress) -> None:
         self.path, self.name, self.progress = path, name, progress
-        entries = (entry for entry in path.iterdir() if not entry.name.startswith((".", "__")))
+        with reading(path):
+            entries = [entry for entry in path.iterdir() if not entry.name.startswith((".", "__"))]
         self.entries: dict[str, Source] = {entry.name.lower(): entry for entry in entries}
 
     def find(self, *names: str) -> Source | None:
@@ -38,16 +39,16 @@ class Folder:
 @contextmanager
 def open_folder(path: Path, progress: Progress) -> Iterator[Folder]:
     """Open a folder or a ZIP, stepping into the one folder that it may wrap."""
-    try:
-        if path.is_dir():
-            yield _unwrapped(Folder(path, path.resolve().name, progress))
-        else:
-            with zipfile.ZipFile(path) as archive:
-                yield _unwrapped(Folder(zipfile.Path(archive), path.stem, progress))
-    except zipfile.BadZipFile:
-        raise BadInput(path, "this is neither a folder nor a whole ZIP archive") from None
-    except OSError as error:
-        raise BadInput(path, error.strerror or str(error)) from None
+    if path.is_dir():
+        yield _unwrapped(Folder(path, path.resolve().name, progress))
+        return
+    with reading(path):
+        try:
+            archive = zipfile.ZipFile(path)
+        except zipfile.BadZipFile:
+            raise BadInput(path, "this is neither a folder nor a whole ZIP archive") from None
+    with archive:
+        yield _unwrapped(Folder(zipfile.Path(archive), path.stem, progress))
 
 
 def _unwrapped(folder: Folder) -> Folder:

@@ -19,7 +19,7 @@ from catalog.datasets.shape import (
 )
 from catalog.datasets.tags import add_tags, read_genome, read_tags
 from catalog.published import MOVIELENS, MOVIETWEETINGS
-from catalog.tables import Column, kinds
+from catalog.tables import Column, kinds, reading
 
 AGE = Column("age", kinds.number, optional=True)
 GENDER = Column("gender", kinds.label, ("gender", "sex"), optional=True)
@@ -50,7 +50,7 @@ def read_csv_layout(folder: Folder, scale: Scale = HALF_STARS) -> Dataset:
 def _is_movielens(folder: Folder) -> bool:
     """Its terms hold whatever its folder has been renamed to."""
     if (readme := folder.find("readme.txt")) and readme.is_file():
-        with readme.open("rb") as file:
+        with reading(readme), readme.open("rb") as file:
             if b"GroupLens" in file.read(10_000):
                 return True
     return folder.name.startswith("ml-")

@@ -30,7 +30,7 @@ def read_netflix(folder: Folder) -> Dataset:
     films = films_in(source, folder.read(source, (FILM_ID, YEAR, TITLE), ","))
     add_side_files(films, folder)
     parts = []
-    if per_film := folder.find("training_set"):
+    if (per_film := folder.find("training_set")) and per_film.is_dir():
         files = sorted(Folder(per_film, per_film.name, silent).entries.items())
         for done, (_, file) in enumerate(files, 1):
             parts.append(_read_ratings(file, films, silent))

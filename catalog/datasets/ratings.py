@@ -56,14 +56,20 @@ def settled(ratings: pd.DataFrame) -> pd.DataFrame:
     """Number the raters, and keep only the latest of a rater's ratings of one film."""
     ratings = ratings.assign(rater=ratings["rater"].cat.codes.astype(np.int32))
     ratings = ratings.reset_index(drop=True)
+    # Sorting one number for each rater and film finds repeats far sooner than pandas does.
     pairs, movie_ids = pd.factorize(ratings["movie_id"].to_numpy())
     pairs += ratings["rater"].to_numpy(np.int64) * len(movie_ids)
     ordered = np.sort(pairs)
-    repeated = np.flatnonzero(pd.Series(pairs).isin(ordered[1:][ordered[1:] == ordered[:-1]]))
-    if not len(repeated):
+    repeated = pd.Series(pairs).isin(ordered[1:][ordered[1:] == ordered[:-1]])
+    return latest_only(ratings, "movie_id", among=repeated)
+
+
+def latest_only(ratings: pd.DataFrame, film_column: str, among: pd.Series) -> pd.DataFrame:
+    """Drop each rating that its rater later replaced. `among` marks the few that may be."""
+    if not among.any():
         return ratings
-    oldest_first = ratings.iloc[repeated].sort_values("time", kind="stable", na_position="first")
-    replaced = oldest_first.duplicated(["rater", "movie_id"], keep="last")
+    oldest_first = ratings[among].sort_values("time", kind="stable", na_position="first")
+    replaced = oldest_first.duplicated(["rater", film_column], keep="last")
     return ratings.drop(index=oldest_first.index[replaced]).reset_index(drop=True)
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from catalog import hooks
 from catalog.hooks import Wanted
 from catalog.models import Film, Search, Sources, Update
-from catalog.posters import fetching
+from catalog.posters import addresses
 
 Step = Update.Step
 
@@ -30,7 +30,7 @@ def steps_due(sources: Sources) -> list[Step]:
         Step.WANTED: on and sources.wanted_films and wanted_films(),
         Step.RELEASES: on and sources.new_releases and releases_are_due,
         Step.DETAILS: on and films_to_look_up().exists(),
-        Step.POSTERS: fetching.waiting(sources).exists(),
+        Step.POSTERS: addresses.waiting(sources).exists(),
     }
     return [step for step, is_due in due.items() if is_due]
 

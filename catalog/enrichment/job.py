@@ -10,7 +10,8 @@ from django.utils import timezone
 from catalog import scheduling
 from catalog.enrichment.steps import Steps
 from catalog.models import Sources, Update
-from catalog.posters.fetching import fetch_posters, poster_hosts
+from catalog.posters.addresses import poster_hosts
+from catalog.posters.fetching import fetch_posters
 from catalog.web import FetchError, UnavailableError, Web
 from catalog.wikimedia import client
 from catalog.wikimedia.films import Encyclopedia
@@ -74,5 +75,6 @@ def _take(step: str, sources: Sources, place: Place, limit: int | None) -> str:
         if step == Step.POSTERS:
             return fetch_posters(polite, sources, place.report, limit)
         steps = Steps(Encyclopedia(polite), place.report, limit)
-        kinds = {Step.WANTED: steps.wanted, Step.RELEASES: steps.releases}
-        return kinds.get(Step(step), steps.details)()
+        if step == Step.WANTED:
+            return steps.wanted()
+        return steps.releases() if step == Step.RELEASES else steps.details()

@@ -11,11 +11,9 @@ from django.utils import timezone
 from catalog import hooks
 from catalog.datasets import FilmRecord
 from catalog.importing.pairing import pair_films, pairing_rows
-from catalog.models import Edition, Film
-from catalog.text import distinct, squash
+from catalog.models import IDENTIFYING, Edition, Film
+from catalog.titles import titles_besides
 from catalog.wikimedia.films import Details
-
-IDENTIFYING = ("title", "other_titles", "year", "imdb_id", "tmdb_id")
 
 
 @transaction.atomic
@@ -77,8 +75,8 @@ def _gaps(film: Film, details: Details) -> Details:
         changes["overview_source"] = details["overview_source"]  # a credit belongs to its own text
     changes.pop("other_titles", None)
     if "other_titles" not in film.edits:
-        titles = distinct([*film.other_titles, details["title"], *details["other_titles"]])
-        others = [title for title in titles if squash(title) != squash(film.title)]
+        known = [*film.other_titles, details["title"], *details["other_titles"]]
+        others = titles_besides(film.title, known)
         if others != film.other_titles:
             changes["other_titles"] = others
     return changes

@@ -11,11 +11,9 @@ from django.db import transaction
 
 from catalog import hooks
 from catalog.genres import GENRES
-from catalog.models import OWN_POSTER, URL_LENGTH, Film
-from catalog.posters import images
+from catalog.models import IDENTIFYING, OWN_POSTER, URL_LENGTH, Film
+from catalog.posters.stored import store
 from catalog.text import distinct
-
-IDENTIFYING = {"title", "other_titles", "year", "imdb_id", "tmdb_id"}
 
 
 class LinesField(forms.CharField):
@@ -103,6 +101,8 @@ class FilmForm(forms.ModelForm):
     def clean_new_poster(self) -> bytes | None:
         if not (upload := self.cleaned_data["new_poster"]):
             return None
+        from catalog.posters import images  # here, to spare web processes Pillow
+
         try:
             return images.shaped(upload.read(images.LARGEST_FILE + 1))
         except images.BadImageError as error:
@@ -119,8 +119,8 @@ class FilmForm(forms.ModelForm):
                 film.edits.setdefault(name, self.initial[name])
         if (image := self.cleaned_data["new_poster"]) or self.cleaned_data["remove_poster"]:
             film.edits.setdefault("poster", film.poster)
-            film.poster, film.poster_source = images.store(image) if image else "", OWN_POSTER
-        if IDENTIFYING & set(self.changed_data):
+            film.poster, film.poster_source = store(image) if image else "", OWN_POSTER
+        if set(IDENTIFYING) & set(self.changed_data):
             film.looked_up_at = None
             transaction.on_commit(hooks.catalogue_grew, robust=True)
         if "imdb_id" in self.changed_data:

@@ -14,9 +14,8 @@ from django.utils import timezone
 from catalog import scheduling
 from catalog.forms.film import LinesField
 from catalog.models import Film, Import, Sources
-from catalog.posters.fetching import remove_wikipedias
+from catalog.posters.addresses import remove_wikipedias
 from catalog.published import PUBLISHED
-from catalog.web import origin
 
 HIGHEST_MARKS = (5, 10, 20, 100)
 LARGEST_UPLOAD = 3_000_000_000  # bytes; the Netflix Prize takes 0.7 GB
@@ -96,6 +95,8 @@ class SourcesForm(forms.ModelForm):
         return year
 
     def clean_poster_hosts(self) -> list[str]:
+        from catalog.web import origin  # here, to spare web processes httpx
+
         hosts = []
         for line in self.cleaned_data["poster_hosts"]:
             host = origin(line if "://" in line else f"https://{line}")

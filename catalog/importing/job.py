@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import shutil
-import tempfile
 from pathlib import Path
 
 from django.db import transaction
@@ -22,14 +21,15 @@ from catalog.published import PUBLISHED
 from catalog.starter import HOW_TO_INSTALL, starter_is_installed
 from catalog.tables import BadInput
 from jobs.attempt import Attempt, JobFailedError
+from jobs.scratch import scratch_folder
 
 logger = logging.getLogger(__name__)
 
 
 def perform(job: Import, attempt: Attempt) -> None:
-    with tempfile.TemporaryDirectory(prefix="matinee-") as scratch:
+    with scratch_folder() as scratch:
         try:
-            path = _fetch(job, Path(scratch), attempt.progress)
+            path = _fetch(job, scratch, attempt.progress)
             read = _import_posters if job.kind == Import.Kind.POSTERS else _import_set
             report = read(job, path, attempt.progress)
         except BadInput as error:

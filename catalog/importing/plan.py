@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from catalog.datasets import Dataset, FilmRecord
 from catalog.importing.pairing import Row, pair_films, pairing_rows
 from catalog.models import OWN_POSTER, Edition, Film
-from catalog.text import distinct, squash
+from catalog.titles import titles_besides
 
 DESCRIBING = tuple(field.name for field in fields(FilmRecord))
 UNRATED: Row = {"community_id": None, "rating_count": 0, "rating_mean": None}
@@ -92,6 +92,5 @@ def _merged(row: Row, record: FilmRecord) -> Row:
     merged = row | {name: value for name, value in said.items() if name not in row["edits"]}
     if "other_titles" not in row["edits"]:
         known = [*row["other_titles"], *record.other_titles, row["title"], record.title]
-        main = squash(merged["title"])
-        merged["other_titles"] = distinct(title for title in known if squash(title) != main)
+        merged["other_titles"] = titles_besides(merged["title"], known)
     return merged

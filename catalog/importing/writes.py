@@ -30,6 +30,11 @@ class Writes:
         columns = [connection.ops.quote_name(name) for name in (*WRITTEN, "revision")]
         assignments = ", ".join(f"{column} = %s" for column in columns)
         blanks = ", ".join(["%s"] * (len(columns) + 1))
+        if connection.vendor == "postgresql":
+            # As in SQLite, writes that name a film now wait, and reads do not. Otherwise one could
+            # take up a film that is about to be deleted, or deadlock with the updates below.
+            with connection.cursor() as cursor:
+                cursor.execute(f"LOCK TABLE {table} IN EXCLUSIVE MODE")
         # Looked up now and not in the plan, because members go on rating meanwhile.
         removed = self.plan.disposable - _films_in_use()
         # community_id is unique, so the old set's ids are freed before the new set's are given.

@@ -12,6 +12,7 @@ from django.urls import reverse
 TITLE_LENGTH = 300
 URL_LENGTH = 500
 WIKIPEDIA = re.compile(r"https?://[\w.-]+\.wikipedia\.org/")
+IDENTIFYING = ("title", "other_titles", "year", "imdb_id", "tmdb_id")  # what films are matched by
 OWN_POSTER = "own"  # an admin supplied or removed it, so no fetch may replace it
 
 

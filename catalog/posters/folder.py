@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-import zipfile
-import zlib
+import unicodedata
 from functools import cached_property
 from pathlib import PurePath
 
@@ -12,7 +11,9 @@ from catalog.datasets.folder import Folder
 from catalog.matching import Fit, TitleIndex
 from catalog.models import OWN_POSTER, Film
 from catalog.posters import images
+from catalog.posters.stored import store
 from catalog.tables import Source
+from catalog.tables.errors import ARCHIVE_ERRORS
 from catalog.titles import parse_title
 
 MOST_NAMED = 10  # of the files that were passed over
@@ -26,7 +27,7 @@ def import_posters(folder: Folder) -> str:
         try:
             if not (pks := finder.find(file.name)):
                 raise images.BadImageError("is not named after exactly one film")
-            name = images.store(images.shaped(_read(file)))
+            name = store(images.shaped(_read(file)))
             Film.objects.filter(pk__in=pks).note(poster=name, poster_source=OWN_POSTER)
         except images.BadImageError as error:
             problems.append(f"{file.name} {error}.")
@@ -42,7 +43,7 @@ class FilmFinder:
     """Knows a file by its name in details.csv, or as tt0113277, a movieId, or Heat (1995)."""
 
     def find(self, file_name: str) -> list[int]:
-        if listed := self._listed.get(file_name.lower()):
+        if listed := self._listed.get(unicodedata.normalize("NFC", file_name).lower()):
             return listed
         stem = PurePath(file_name).stem
         if numbered := re.fullmatch(r"(tt)?([0-9]{1,9})", stem.lower()):
@@ -69,5 +70,5 @@ def _read(file: Source) -> bytes:
     try:
         with file.open("rb") as stream:
             return stream.read(images.LARGEST_FILE + 1)
-    except (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (OSError, *ARCHIVE_ERRORS) as error:
         raise images.BadImageError(f"cannot be read ({error})") from None

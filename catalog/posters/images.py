@@ -1,18 +1,12 @@
-"""Checks an image, and stores a copy in a title card's shape. The original bytes are not kept."""
+"""Checks an image, and makes a copy in a title card's shape. The original bytes are not kept."""
 
 from __future__ import annotations
 
-import hashlib
-from datetime import timedelta
 from io import BytesIO
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
-from django.utils import timezone
 from PIL import Image, ImageFilter, ImageOps
 
-from catalog.models import Film
-from catalog.posters.showing import FOLDER, SIZE, path_of
+from catalog.posters.stored import SIZE
 
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 LARGEST_FILE = 20_000_000  # bytes
@@ -44,26 +38,6 @@ def shaped(data: bytes) -> bytes:
     encoded = BytesIO()
     _framed(opaque).save(encoded, "WEBP", quality=80)
     return encoded.getvalue()
-
-
-def store(image: bytes) -> str:
-    """Save a shaped image under a name made from its content, which browsers may keep for ever."""
-    name = hashlib.sha256(image).hexdigest()[:24]
-    if not default_storage.exists(path_of(name)):
-        default_storage.save(path_of(name), ContentFile(image))
-    return name
-
-
-def discard_unused() -> None:
-    """Delete images that no film shows. New ones are spared: their film may be about to."""
-    try:
-        files = set(default_storage.listdir(FOLDER)[1])
-    except FileNotFoundError:
-        return
-    used = set(map(path_of, Film.objects.exclude(poster="").values_list("poster", flat=True)))
-    for path in {f"{FOLDER}/{name}" for name in files} - used:
-        if default_storage.get_modified_time(path) < timezone.now() - timedelta(hours=1):
-            default_storage.delete(path)
 
 
 def _framed(image: Image.Image) -> Image.Image:

@@ -9,13 +9,9 @@ from django.utils.html import format_html
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-FOLDER = "posters"
-SIZE = (400, 600)
+from catalog.posters.stored import SIZE, path_of
+
 YEAR = 365 * 24 * 3600
-
-
-def path_of(name: str) -> str:
-    return f"{FOLDER}/{name}.webp"
 
 
 def poster_image(name: str) -> str:

@@ -1,6 +1,9 @@
 from __future__ import annotations
 
 import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +12,25 @@ from numpy.typing import ArrayLike
 
 Source = Path | zipfile.Path
 
+ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)  # the last if encrypted
+
 
 class BadInput(Exception):
     """A file that cannot be used. The message names the file, the line and the cause."""
 
     def __init__(self, source: Source | str, cause: str, line: int | None = None) -> None:
         super().__init__(f"{source}, line {line}: {cause}" if line else f"{source}: {cause}")
+
+
+@contextmanager
+def reading(source: Source) -> Iterator[None]:
+    """Blame the file for any failure of the disk or the archive within the block."""
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(source, error.strerror or "no such file") from None
+    except ARCHIVE_ERRORS as error:
+        raise BadInput(source, f"the archive cannot be unpacked ({error})") from None
 
 
 def refuse(source: Source, table: pd.DataFrame, wrong: ArrayLike, cause: str) -> None:

@@ -22,6 +22,8 @@ MILLISECONDS_FROM = 1e11
 # As seconds these all fall on 1 January 1970; as a spreadsheet's days they run from 1982 to 2064.
 SPREADSHEET_DAYS = (30_000, 60_000)
 SPREADSHEET_1970 = 25_569
+# As seconds these all fall in August 1970; they are dates without separators.
+COMPACT_DATES = (1900_01_01, 2100_12_31)
 
 
 class BadCellError(ValueError):
@@ -32,16 +34,16 @@ class BadCellError(ValueError):
 
 def text(cells: pa.Array) -> pa.Array:
     """Any text; an empty cell gives ""."""
-    return cells.fill_null("")
+    return _composed(cells).fill_null("")
 
 
 def label(cells: pa.Array) -> pa.Array:
     """Text that repeats, such as a rater's name. It is read as a category."""
-    return cells.dictionary_encode()
+    return _composed(cells).dictionary_encode()
 
 
 def whole(cells: pa.Array) -> pa.Array:
-    """An integer, also as 12.0, 1,200 or IMDb's tt0114709."""
+    """An integer, also as 12.0, 1,200, R's 1e+05 or IMDb's tt0114709."""
     return _convert(cells, pa.int64(), _whole)
 
 
@@ -59,7 +61,14 @@ def moment(cells: pa.Array) -> pa.Array:
     least, most = pc.min_max(values).as_py().values()
     if least and SPREADSHEET_DAYS[0] <= least <= most <= SPREADSHEET_DAYS[1]:
         return pc.multiply(pc.subtract(values, SPREADSHEET_1970), 86_400)
+    if least and COMPACT_DATES[0] <= least <= most <= COMPACT_DATES[1]:
+        return _parse_each(cells, pa.float64(), _calendar_time)
     return pc.if_else(pc.greater(values, MILLISECONDS_FROM), pc.divide(values, 1000), values)
+
+
+def _composed(cells: pa.Array) -> pa.Array:
+    """Make é one character, where macOS may have written it as e and an accent."""
+    return pc.utf8_normalize(cells, "NFC")
 
 
 def _convert(cells: pa.Array, to: pa.DataType, parse: Callable[[str], float]) -> pa.Array:
@@ -88,6 +97,9 @@ def _parse_each(cells: pa.Array, to: pa.DataType, parse: Callable[[str], float])
 def _whole(cell: str) -> int:
     if re.fullmatch(r"\d{1,3}\.\d{3}", cell):
         raise BadCellError(cell, "could be thousands or a fraction; write it in digits alone")
+    # Not a spreadsheet's 1.2E+05, which has been rounded.
+    if re.fullmatch(r"\d(\.\d+)?e\+(0\d|1[0-4])", cell) and float(cell).is_integer():
+        return int(float(cell))
     digits = re.sub(r"\D", "", cell) if GROUPED_DIGITS.fullmatch(cell) else cell
     if not (found := re.fullmatch(r"(?:tt|\+|')?(-?\d{1,18})(?:[.,]0+)?", digits)):
         raise BadCellError(cell, "is not a whole number")
@@ -120,8 +132,12 @@ def _moment(cell: str, day_first: bool | None) -> float:
     numeric = NUMERIC_DATE.match(cell)
     if numeric and day_first is None and int(numeric[1]) != int(numeric[3]):
         raise BadCellError(cell, "could be day first or month first; write dates as 2024-12-31")
+    return _calendar_time(cell, day_first=bool(numeric and day_first))
+
+
+def _calendar_time(cell: str, day_first: bool = False) -> float:
     try:
-        when = _date(cell, day_first=bool(numeric and day_first))
+        when = _date(cell, day_first)
     except (ValueError, OverflowError):
         raise BadCellError(cell, "is neither Unix time nor a date such as 2024-12-31") from None
     return when.replace(tzinfo=when.tzinfo or UTC).timestamp()

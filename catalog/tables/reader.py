@@ -2,7 +2,6 @@ from __future__ import annotations
 
 import io
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from reprlib import repr as short
 from typing import IO
@@ -15,7 +14,7 @@ import pyarrow.compute as pc
 
 from catalog.progress import Progress, silent
 from catalog.tables.blocks import Block, read_blocks
-from catalog.tables.errors import BadInput, Source
+from catalog.tables.errors import BadInput, Source, reading
 from catalog.tables.kinds import BadCellError
 from catalog.tables.layout import Column, Layout, read_header
 
@@ -38,11 +37,8 @@ def read_table(
     An integer column with empty cells comes back as floats, with NaN for them.
     """
     try:
-        parts = list(_read_parts(source, columns, separator, progress))
-    except OSError as error:
-        raise BadInput(source, error.strerror or "no such file") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise BadInput(source, f"the archive cannot be unpacked ({error})") from None
+        with reading(source):
+            parts = list(_read_parts(source, columns, separator, progress))
     except UnicodeError:
         raise BadInput(source, "the text is in mixed encodings; save it as UTF-8") from None
     table = pa.concat_tables(parts)

@@ -12,7 +12,6 @@ from catalog.web import FetchError, UnavailableError, Web, retry_after
 WIKIDATA = "https://www.wikidata.org/w/api.php"
 WIKIPEDIA = "https://en.wikipedia.org/w/api.php"
 SPARQL = "https://query.wikidata.org/sparql"
-IMAGE_HOSTS = ("https://upload.wikimedia.org", "https://thumb.wikimedia.org")
 
 SECONDS_APART = 0.4  # 150 requests a minute, of the 200 allowed across all of Wikimedia
 FIRST_WAIT = 5  # seconds; the least that Wikimedia asks, doubled at each failure

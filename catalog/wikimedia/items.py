@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from catalog.models.films import TITLE_LENGTH
 from catalog.text import distinct
 from catalog.wikimedia.client import Json
 
@@ -15,7 +16,9 @@ DIRECTOR, CAST, VOICES, IMDB, TMDB = "P57", "P161", "P725", "P345", "P4947"
 # Film, feature film, animated film, animated feature, anime, documentary, television and short.
 FILM_KINDS = (11424, 24869, 202866, 29168811, 20650540, 93204, 506240, 24862)
 MINUTES_IN = {"Q7727": 1, "Q25235": 60, "Q11574": 1 / 60}
-MOST_CAST, MOST_TITLES, LONGEST_TITLE, LONGEST_RUNTIME = 15, 10, 300, 32767
+MOST_CAST = 15
+MOST_TITLES = 10
+LONGEST_RUNTIME = 32767  # minutes; what the database's column holds
 
 DATE = re.compile(r"\+([12]\d{3})-(\d\d)-(\d\d)")
 DISAMBIGUATION = re.compile(r" \([^()]*\bfilm\)$")
@@ -55,7 +58,7 @@ def read_item(entity: Json) -> Item:
     ]
     return Item(
         id=number(entity["id"]),
-        titles=distinct(title for title in titles if len(title) <= LONGEST_TITLE)[:MOST_TITLES],
+        titles=distinct(title for title in titles if len(title) <= TITLE_LENGTH)[:MOST_TITLES],
         released=_first_release(entity),
         runtime=_runtime(entity),
         imdb_id=_outside_id(entity, IMDB, "tt"),

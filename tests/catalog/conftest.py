@@ -8,6 +8,7 @@ from catalog import hooks, published
 from catalog.datasets import read_dataset
 from catalog.importing import import_dataset
 from catalog.models import Sources
+from catalog.posters import addresses
 from catalog.wikimedia import client
 from tests.catalog.loopback import Reply, serving
 from tests.catalog.wikimedia import Wikimedia
@@ -62,7 +63,7 @@ def _dead_end():
 def _no_real_hosts(monkeypatch, _dead_end):
     for name in ("WIKIDATA", "WIKIPEDIA", "SPARQL"):
         monkeypatch.setattr(client, name, _dead_end)
-    monkeypatch.setattr(client, "IMAGE_HOSTS", ())
+    monkeypatch.setattr(addresses, "WIKIPEDIA_HOSTS", ())
     monkeypatch.setattr(published, "HOME", _dead_end)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
@@ -84,7 +85,7 @@ def wikimedia(db, storage, monkeypatch, waits):
         url = world.server.url
         for name in ("WIKIDATA", "WIKIPEDIA", "SPARQL"):
             monkeypatch.setattr(client, name, f"{url}/{name.lower()}")
-        monkeypatch.setattr(client, "IMAGE_HOSTS", (url,))
+        monkeypatch.setattr(addresses, "WIKIPEDIA_HOSTS", (url,))
         Sources.note(wikimedia=True, contact="admin@example.org")
         yield world
 

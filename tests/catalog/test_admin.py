@@ -67,6 +67,12 @@ def test_the_list_can_be_searched_and_filtered(admin_client, heat_page, query):
     assert [film.title for film in films] == ["Fargo"]
 
 
+def test_the_list_can_be_filtered_by_a_genre_with_an_accent(admin_client, load):
+    load("1,Heat (1995),Crime,\n2,Playtime (1967),Comédie,\n")
+    films = admin_client.get(LIST, {"genre": "Comédie"}).context["cl"].result_list
+    assert [film.title for film in films] == ["Playtime"]
+
+
 def test_search_results_stand_in_order_of_relevance(admin_client, load):
     load("1,Fog Warning (1990),,\n2,Fog (2026),,\n", "a,1,5,\n")
     films = admin_client.get(LIST, {"q": "fog"}).context["cl"].result_list

@@ -1,3 +1,4 @@
+import errno
 import os
 from io import BytesIO
 
@@ -11,7 +12,7 @@ from PIL import Image
 from catalog import scheduling, tasks
 from catalog.models import Edition, Film
 from catalog.posters import images
-from catalog.posters.showing import path_of
+from catalog.posters.stored import path_of, store
 from tests.catalog.loopback import Reply, serving
 from tests.catalog.samples import picture
 
@@ -59,6 +60,22 @@ def test_a_set_brings_the_posters_that_details_csv_names(storage, command, make_
     }
     command("import_dataset", make_folder(files), "--no-retrain")
     assert (colour_of("Heat"), Film.objects.get().languages) == ("green", ["English", "Spanish"])
+
+
+def test_a_listed_name_finds_its_file_however_its_accents_are_stored(db, command, make_folder):
+    Film.objects.create(title="Heat", listed_poster="caf\u00e9.png")
+    command("import_posters", make_folder({"cafe\u0301.png": picture("green")}))
+    assert colour_of("Heat") == "green"
+
+
+def test_a_full_disk_is_not_blamed_on_the_folder(db, command, make_folder, monkeypatch):
+    def fill_up(name, content):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    Film.objects.create(title="Heat", community_id=1)
+    monkeypatch.setattr(default_storage, "save", fill_up)
+    with pytest.raises(CommandError, match=r"^The disk is full"):
+        command("import_posters", make_folder({"1.png": picture()}))
 
 
 @pytest.mark.parametrize(
@@ -142,7 +159,7 @@ def test_an_admins_poster_or_its_removal_outranks_any_fetch(host, command, admin
 
 
 def test_a_film_page_shows_its_poster_from_this_site_and_credits_its_text(client, db, storage):
-    name = images.store(images.shaped(picture(size=(1000, 1400))))
+    name = store(images.shaped(picture(size=(1000, 1400))))
     source = "https://en.wikipedia.org/wiki/Heat"
     film = Film.objects.create(title="Heat", poster=name, overview="A.", overview_source=source)
     page, address = client.get(film.get_absolute_url()).text, reverse("poster", args=[name])

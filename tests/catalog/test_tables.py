@@ -1,6 +1,7 @@
 import csv
 import io
 import math
+import unicodedata
 
 import pytest
 from hypothesis import given, settings
@@ -34,6 +35,8 @@ SAVED_OTHERWISE = {
     "old mac": CLEAN.replace("\n", "\r"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
+    "accents as macOS writes them": unicodedata.normalize("NFD", CLEAN),
+    "exponents as R writes them": CLEAN.replace("1203", "1.203e+03"),
     "a title above the header": 'Our "club", 2020\n\n' + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,,\n  \n"),
     "other headings": CLEAN.replace(HEADER, "User ID, MOVIE_ID ,Stars,Date\n"),
@@ -44,7 +47,7 @@ SAVED_OTHERWISE = {
         date: CLEAN.replace("1579910400", date)
         for date in (
             *("2020-01-25", "2020-01-25T01:00:00+01:00", "25/01/2020", "1/25/20", "25.01.2020"),
-            *("25 Jan 2020", "1579910400000", "43855"),
+            *("25 Jan 2020", "1579910400000", "43855", "20200125"),
         )
     },
 }
@@ -71,6 +74,8 @@ def test_one_plain_date_settles_the_order_of_the_others(ratings_in):
         (HEADER + "a,1,,", "line 2: rating is empty"),
         (HEADER + ",1,4,", "line 2: userId is empty"),
         (HEADER + "a,1.203,4,", "line 2: movieId '1.203' could be thousands or a fraction"),
+        (HEADER + "a,1.20E+03,4,", "line 2: movieId '1.20E+03' is not a whole number"),
+        (HEADER + "a,1,4,20241341", "line 2: timestamp '20241341' is neither Unix time nor a"),
         (HEADER + "a,1,4,01/02/2024", "line 2: timestamp '01/02/2024' could be day first"),
         (HEADER + "a,1,4,March", "line 2: timestamp 'March' is neither Unix time nor a date"),
         (HEADER + "a,1,4,5,1579910400", "line 2: more cells than the header's 4"),

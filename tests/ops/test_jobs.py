@@ -1,6 +1,7 @@
 """The job mechanism, on training runs whose work is swapped for something small."""
 
 import errno
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -14,6 +15,7 @@ from django.utils import timezone
 from jobs import queueing, running
 from jobs.attempt import Attempt, JobFailedError, SupersededError
 from jobs.models import State
+from jobs.scratch import scratch_folder
 from recommender.models import TrainingRun
 from tests.waiting import wait_until
 
@@ -172,3 +174,13 @@ def test_a_worker_taken_for_dead_can_no_longer_write(job):
 
     job.refresh_from_db()
     assert (job.state, job.stage, job.score, job.error) == (State.RUNNING, "Starting", None, "")
+
+
+def test_scratch_left_by_a_killed_worker_is_swept_but_that_in_use_is_not():
+    with scratch_folder() as in_use:
+        abandoned = in_use.with_name("abandoned")
+        abandoned.mkdir()
+        os.utime(abandoned, (0, 0))
+        with scratch_folder():
+            assert in_use.exists() and not abandoned.exists()
+    assert not in_use.exists()

@@ -6,7 +6,7 @@ from typing import Any
 from catalog.forms.sources import SourcesForm
 from catalog.management.foreground import amended
 from catalog.models import Sources
-from catalog.posters.fetching import WIKIPEDIA_LIMITS
+from catalog.posters.addresses import WIKIPEDIA_LIMITS
 from jobs.commands import DatabaseCommand
 
 OPTIONS: dict[str, dict[str, Any]] = {

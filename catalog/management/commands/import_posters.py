@@ -7,7 +7,7 @@ from typing import Any
 from catalog import scheduling
 from catalog.management.foreground import run_here, update_here
 from catalog.models import Import, Sources, Update
-from catalog.posters.fetching import withheld
+from catalog.posters.addresses import withheld
 from jobs.commands import DatabaseCommand
 
 
