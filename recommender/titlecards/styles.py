@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from recommender.titlecards import patterns as p
 from recommender.titlecards import scenes as s
+from recommender.titlecards import things as t
 from recommender.titlecards.lettering import (
     CONDENSED,
     ENGRAVED,
@@ -37,7 +38,9 @@ class Style(NamedTuple):
 
 # The most telling genres come first: a comic western looks like a western.
 STYLES = {
-    "Film-Noir": Style(NIGHT, [CONDENSED, ITALIC], [p.blinds, s.skyline, s.doorway, s.stairs]),
+    "Film-Noir": Style(
+        NIGHT, [CONDENSED, ITALIC], [p.blinds, s.skyline, s.doorway, t.lamppost, t.hat, t.cocktail]
+    ),
     "Animation": Style(CANDY, [FAT, SERIF], [s.balloons, p.rainbow, s.waves, p.rays, p.tiles]),
     "Horror": Style(
         DREAD,
@@ -46,28 +49,36 @@ STYLES = {
     ),
     "Western": Style(EARTH, [FAT, ENGRAVED, CONDENSED], [s.mesa, s.peaks, p.rays]),
     "Documentary": Style(MUTED, [GROTESQUE, WIDE], [p.rings, p.rhythm, p.eye, p.tiles, s.window]),
-    "Sci-Fi": Style(COSMIC, [WIDE, WIDE, CONDENSED], [s.planet, p.eclipse, s.grid, p.rings]),
-    "Musical": Style(CANDY + BLUSH, [ITALIC, FAT], [p.rhythm, s.searchlights, p.rays]),
-    "War": Style(EARTH, [CONDENSED, ENGRAVED], [s.searchlights, p.chevrons, s.birds]),
+    "Sci-Fi": Style(
+        COSMIC, [WIDE, WIDE, CONDENSED], [s.planet, p.eclipse, s.grid, p.rings, t.rocket, t.saucer]
+    ),
+    "Musical": Style(CANDY + BLUSH, [ITALIC, FAT], [p.rhythm, s.searchlights, t.curtains]),
+    "War": Style(EARTH, [CONDENSED, ENGRAVED], [s.searchlights, p.chevrons, s.birds, t.parachutes]),
     "Children": Style(CANDY, [FAT], [p.rainbow, s.balloons, p.bloom, s.tree]),
     "Fantasy": Style(COSMIC + EARTH, [ENGRAVED, ITALIC], [s.crescent, s.forest, s.peaks]),
     "Crime": Style(
         NIGHT,
         [CONDENSED, GROTESQUE, FAT],
-        [s.skyline, p.blinds, p.target, s.road, s.stairs, p.rings, s.doorway],
+        [s.skyline, p.blinds, p.target, s.road, t.lamppost, t.cell, t.aces, t.hat],
     ),
-    "Mystery": Style(NIGHT, [ENGRAVED, SERIF], [p.keyhole, p.rings, p.eye, s.stairs]),
+    "Mystery": Style(NIGHT, [ENGRAVED, SERIF], [p.keyhole, p.rings, p.eye, s.stairs, t.clock]),
     "Action": Style(BLAZE, [CONDENSED, CONDENSED, WIDE], [p.slashes, p.chevrons, p.rays, p.target]),
     "Romance": Style(
-        BLUSH, [ITALIC, ITALIC, SERIF], [p.pair, p.bloom, s.horizon, s.umbrella, s.birds]
+        BLUSH,
+        [ITALIC, ITALIC, SERIF],
+        [p.pair, p.bloom, s.horizon, s.umbrella, s.birds, t.heart, t.cocktail],
     ),
     "Adventure": Style(EARTH + BLAZE, [FAT, ENGRAVED], [s.peaks, s.waves, s.road]),
-    "Thriller": Style(NIGHT, [CONDENSED, GROTESQUE], [p.rings, s.doorway, p.blinds, s.window]),
-    "Comedy": Style(CANDY, [FAT, GROTESQUE], [p.tiles, p.rays, p.rainbow, s.balloons, p.bloom]),
+    "Thriller": Style(
+        NIGHT, [CONDENSED, GROTESQUE], [p.rings, s.doorway, s.stairs, s.window, t.clock]
+    ),
+    "Comedy": Style(
+        CANDY, [FAT, GROTESQUE], [p.tiles, p.rays, p.rainbow, s.balloons, t.grin, p.bloom]
+    ),
     "Drama": Style(
         MUTED,
         [SERIF, ITALIC, GROTESQUE],
-        [s.horizon, s.window, s.stairs, s.doorway, s.waves, s.road, s.tree, s.birds, s.skyline],
+        [s.horizon, s.window, s.stairs, s.doorway, s.waves, s.road, s.tree, s.birds, t.curtains],
     ),
 }
 

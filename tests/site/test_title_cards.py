@@ -1,3 +1,4 @@
+from random import Random
 from xml.etree import ElementTree
 
 import pytest
@@ -27,6 +28,15 @@ def luminance(colour):
 def test_any_title_gives_well_formed_svg_with_its_lines_on_the_card(title, year, genres):
     for line in lines(title_card(title, year, genres)):
         assert 0 < int(line.get("y")) < 300
+
+
+@pytest.mark.parametrize("genre", STYLES)
+def test_every_motif_is_well_formed_and_varies_with_the_dice(genre):
+    inks = STYLES[genre].palettes[0]
+    for motif in STYLES[genre].motifs:
+        drawings = {motif(Random(seed), inks) for seed in range(10)}
+        assert len(drawings) > 1, motif
+        assert all(len(ElementTree.fromstring(f"<g>{each}</g>")) for each in drawings)
 
 
 def test_the_whole_title_is_lettered():
