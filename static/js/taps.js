@@ -33,7 +33,8 @@
     refocus = null;
     const buttons = target.matches(".taps") && target.querySelector(".buttons");
     if (buttons) latestButtons.set(filmOf(target), buttons.innerHTML);
-    if (viewer !== (viewer = currentViewer())) latestButtons.clear();
+    if (viewer !== currentViewer()) latestButtons.clear();
+    viewer = currentViewer();
   });
 
   document.addEventListener("htmx:historyRestore", ({ detail }) => {
@@ -43,6 +44,9 @@
       if (buttons) buttons.innerHTML = markup;
     }
   });
+
+  // A filter or a shuffle may have taken the card away, so its Undo goes as a plain form.
+  document.addEventListener("htmx:targetError", ({ target }) => target.matches(".toast form") && target.submit());
 
   function announceFailure({ detail: { elt, xhr, requestConfig } }) {
     if (elt.closest("[data-background]")) return;

@@ -38,6 +38,31 @@ def test_a_tap_made_while_another_is_in_flight_is_saved_too(visit, card):
     expect(card.locator("[aria-pressed=true]")).to_have_text(["Like", "Watchlist"])
 
 
+def test_undo_works_after_a_filter_has_taken_the_card_away(visit, card):
+    page = visit.page
+    visit.follow("Browse", "Browse")
+    dismissed = card.get_attribute("id")
+    button(card, "Not interested").click()
+    expect(page.locator("#toasts")).to_contain_text("Dropped")
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.locator(f"#{dismissed}")).to_have_count(0)
+    button(page, "Undo").click()
+    expect(page.locator("#toasts")).to_contain_text("Undone")
+    visit.follow("History", "History")
+    expect(page.get_by_text("Nothing here yet")).to_be_visible()
+
+
+def test_undo_redraws_the_sheet_though_the_page_behind_names_the_same_film(visit):
+    page, sheet = visit.page, visit.page.get_by_role("dialog")
+    visit.post("/films/1/tap/", tap="like")
+    page.goto("/films/2/")
+    page.get_by_role("link", name="Why this?").first.click()
+    expect(page.locator("[id=mute-1]")).to_have_count(2)
+    sheet.get_by_role("button", name="use this film for my picks").click()
+    button(sheet, "Undo").click()
+    expect(sheet.get_by_role("button", name="use this film for my picks")).to_be_visible()
+
+
 def test_a_tap_that_fails_says_so(visit, card):
     visit.page.context.set_offline(True)
     button(card, "Like").click()
