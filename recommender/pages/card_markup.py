@@ -1,6 +1,6 @@
 """The HTML of a list of cards.
 
-A home page has a hundred cards, and Django's templates would take longer over them than the model
+A home page has about 80 cards, and Django's templates would take longer over them than the model
 does, so this one fragment is written in Python.
 """
 
@@ -11,6 +11,7 @@ from html import escape
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
+from accounts import guest
 from accounts.stance import Stance
 from recommender.cards import Card
 from recommender.pages import controls
@@ -49,6 +50,6 @@ def _pitch(card: Card) -> str:
 @lru_cache(maxsize=256)
 def _buttons(stance: Stance, is_member: bool) -> str:
     """They name no film, so a whole page needs them rendered only once."""
-    buttons = controls.buttons(stance)[: None if is_member else 2]
+    buttons = [each for each in controls.buttons(stance) if is_member or each.tap in guest.TAPS]
     context = {"buttons": buttons, "stamp": controls.stamp(stance)}
     return render_to_string("parts/controls.html#buttons", context)

@@ -38,7 +38,6 @@ CONFIRMATIONS = {
 
 
 def buttons(stance: Stance) -> list[Button]:
-    """The thumbs come first."""
     return [
         Button(tap.value, label, pressed, reverse if pressed else tap)
         for label, pressed, tap, reverse in [

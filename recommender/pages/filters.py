@@ -1,6 +1,7 @@
 """The browse page's filters. They live in the URL and narrow the films before any are ranked."""
 
 from collections.abc import Callable, Collection
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from recommender.pages.search import LONGEST_QUERY, suggestions
 
 DIAL_STEPS = 2  # each way from the middle
 MOST_LIKED = 8
+FILM_ID = forms.IntegerField(min_value=1, max_value=2**62)
 # A filter drops the films that lack its data, so it is offered only when enough of them have it.
 LEAST_KNOWN_SHARE = 0.1
 FOLDED = ("without", "since", "until", "runtime", "rating", "stars")  # under "More filters"
@@ -79,8 +81,7 @@ class Filters(forms.Form):
         self.fields = {name: each for name, each in self.fields.items() if offered.get(name, True)}
 
     def clean_like(self) -> list[int]:
-        asked = forms.IntegerField(min_value=1, max_value=2**62)
-        ids = list(dict.fromkeys(map(asked.clean, self.cleaned_data["like"] or [])))
+        ids = list(dict.fromkeys(map(FILM_ID.clean, self.cleaned_data["like"] or [])))
         if len(ids) > MOST_LIKED:
             raise forms.ValidationError(f"Choose at most {MOST_LIKED} films.")
         if (self.programme.shelf.rows(ids) < 0).any():
@@ -100,7 +101,7 @@ class Filters(forms.Form):
         if since and until and since > until:
             self.add_error("until", f"{until} is before {since}.")
 
-    @property
+    @cached_property
     def chosen(self) -> dict[str, Any]:
         """The valid filters that are switched on."""
         self.is_valid()

@@ -10,8 +10,9 @@ from recommender.taste.diary import Diary
 FEWEST_FILMS = 5
 GENRES_SHOWN = 8
 FILMS_SHOWN = 4
-# In stars. Small gaps must look small, so the chart never zooms in past its narrowest.
-QUARREL, ALIKE, NARROWEST_CHART = 1.0, 0.1, 0.5
+QUARREL = 1.0  # stars, as are the next two
+ALIKE = 0.1
+NARROWEST_CHART = 0.5  # so that small gaps look small
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,8 @@ def _leans(diary: Diary, gaps: Floats) -> list[Lean]:
     means = {
         genre: float(own.mean()) for genre, own in by_genre.items() if len(own) >= FEWEST_FILMS
     }
-    widest = sorted(means, key=lambda genre: -abs(means[genre]))[:GENRES_SHOWN]
+    differing = [genre for genre, gap in means.items() if abs(gap) >= ALIKE]
+    widest = sorted(differing, key=lambda genre: -abs(means[genre]))[:GENRES_SHOWN]
     scale = 50 / max([NARROWEST_CHART, *map(abs, means.values())])
     leans = [Lean(genre, means[genre], abs(means[genre]) * scale) for genre in widest]
     return sorted(leans, key=lambda lean: -lean.gap)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
 
 from django import template
 from django.template.defaulttags import CsrfTokenNode
@@ -30,7 +29,7 @@ def film_cards(context: template.Context, cards: Iterable[Card]) -> str:
 @register.filter
 @cache
 def star_buttons(stars: float | None) -> str:
-    context: dict[str, Any] = {"stars": stars or 0, "halves": HALF_STARS}
+    context = {"stars": stars or 0, "halves": HALF_STARS}
     return render_to_string("parts/controls.html#stars", context)
 
 

@@ -19,8 +19,9 @@ def browse(request: Request) -> HttpResponse:
     if not filters.is_valid():
         # htmx drops a fragment with an error status, and the viewer needs to read this one.
         status = HTTPStatus.OK if wants_fragment(request) else HTTPStatus.BAD_REQUEST
-        context = {"filters": filters}
-        return render_page(request, "pages/browse.html", context, "results", status=status)
+        return render_page(
+            request, "pages/browse.html", {"filters": filters}, "results", status=status
+        )
     if added := filters.cleaned_data["add"]:
         return _go(request, filters.address(liking=added))
     try:
@@ -39,11 +40,11 @@ def browse(request: Request) -> HttpResponse:
         messages.info(request, "That list had expired, so here is a fresh one.")
         return _go(request, filters.address())
     cards = programme.cards("browse", shown.film_ids)
-    page_context = {"filters": filters, "page": shown, "cards": cards}
-    response = render_page(request, "pages/browse.html", page_context, "results", "more")
-    return (
-        replace_url(response, filters.address()) if request.htmx.target == "results" else response
-    )
+    context = {"filters": filters, "page": shown, "cards": cards}
+    response = render_page(request, "pages/browse.html", context, "results", "more")
+    if request.htmx.target == "results":
+        replace_url(response, filters.address())
+    return response
 
 
 def _go(request: Request, url: str) -> HttpResponse:

@@ -1,6 +1,6 @@
 import secrets
 
-from django.core.exceptions import BadRequest
+from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -9,6 +9,7 @@ from accounts.http import MemberRequest, Request, members_only
 from recommender.cards import Programme
 from recommender.live import first_training, live_model
 from recommender.models import TrainingRun
+from recommender.pages.filters import FILM_ID
 from recommender.pages.home import guest_rows, personal_rows, shuffled_row
 
 
@@ -35,6 +36,8 @@ def shuffle(request: MemberRequest) -> HttpResponse:
     current = _film_ids(request, "current")
     taken = {*_film_ids(request, "shown"), *programme.watchlist} - {*current}
     genre, seed = request.GET.get("shuffle", ""), request.GET.get("seed", "")
+    if genre not in programme.shelf.genres:
+        raise BadRequest("shuffle must name a genre in the catalogue.")
     row = shuffled_row(programme, genre, seed, list(taken), current)
     programme.fill([row])
     return render(request, "parts/row.html", {"row": row, "seed": _seed()})
@@ -54,7 +57,7 @@ def _seed() -> str:
 
 
 def _film_ids(request: Request, name: str) -> list[int]:
-    words = " ".join(request.GET.getlist(name)).split()
-    if not all(word.isdecimal() and len(word) < 19 for word in words):
-        raise BadRequest(f"{name} must list film ids.")
-    return [int(word) for word in words]
+    try:
+        return [FILM_ID.clean(word) for word in " ".join(request.GET.getlist(name)).split()]
+    except ValidationError as error:
+        raise BadRequest(f"{name} must list film ids.") from error

@@ -1,5 +1,6 @@
 from django import forms
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
@@ -17,20 +18,22 @@ PAGES = 4
 
 
 class GenresForm(forms.Form):
-    genres = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
-
-    def offer(self, names: list[str]) -> None:
-        self.fields["genres"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
+    def __init__(self, request: Request, offered: list[str], ticked: list[str]) -> None:
+        data = request.POST if request.method == "POST" else None
+        super().__init__(data, initial={"genres": ticked})
+        self.fields["genres"] = forms.MultipleChoiceField(
+            choices=[(name, name) for name in offered],
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @members_only
 def choose_genres(request: MemberRequest) -> HttpResponse:
     member = request.user
-    form = GenresForm(
-        request.POST if request.method == "POST" else None, initial={"genres": member.genres}
-    )
-    form.offer([name for name in current_shelf().genres if name not in member.banned_genres])
+    offered = [name for name in current_shelf().genres if name not in member.banned_genres]
+    form = GenresForm(request, offered, ticked=member.genres)
     is_new = _is_new(request)
     if form.is_valid():
         member.genres = sorted(set(form.cleaned_data["genres"]))
@@ -43,11 +46,9 @@ def choose_genres(request: MemberRequest) -> HttpResponse:
 @members_only
 def ban_genres(request: MemberRequest) -> HttpResponse:
     member = request.user
-    form = GenresForm(
-        request.POST if request.method == "POST" else None, initial={"genres": member.banned_genres}
-    )
     # A ban outlasts a catalogue that has no such films for now.
-    form.offer(sorted({*current_shelf().genres, *member.banned_genres}))
+    offered = sorted({*current_shelf().genres, *member.banned_genres})
+    form = GenresForm(request, offered, ticked=member.banned_genres)
     onward = "browse" if member.genres or not _is_new(request) else "choose_genres"
     if form.is_valid():
         banned = member.banned_genres = sorted(set(form.cleaned_data["genres"]))
@@ -65,21 +66,18 @@ def choose_films(request: Request) -> HttpResponse:
     programme = Programme.of(request)
     request.session.pop(JUST_KEPT, None)
     query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
-    number = {str(n): n for n in range(1, PAGES + 1)}.get(request.GET.get("page", ""), 1)
-    next_page = None
     if query:
-        film_ids = results(programme, query, FILMS_A_PAGE)
+        offered = results(programme, query, FILMS_A_PAGE)
     else:
         # The set depends on the genres alone, so it holds still while films are tapped.
         genres = programme.member.genres if programme.member else []
         offered = well_known(programme, genres, FILMS_A_PAGE * PAGES)
-        film_ids = offered[FILMS_A_PAGE * (number - 1) : FILMS_A_PAGE * number]
-        next_page = number + 1 if len(offered) > FILMS_A_PAGE * number else None
+    page = Paginator(offered, FILMS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "query": query,
         "longest": LONGEST_QUERY,
-        "cards": programme.plain_cards(film_ids).values(),
-        "next_page": next_page,
+        "cards": programme.plain_cards(page).values(),
+        "page": page,
         "liked": len(liked_films(programme)),
     }
     return render_page(request, "pages/choose_films.html", context, "results", "more")

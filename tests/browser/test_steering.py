@@ -71,6 +71,7 @@ def test_a_score_is_set_and_cleared_without_losing_the_focus(open_tab):
     visit = open_tab()
     visit.join()
     visit.page.goto("/films/1/")
+    visit.page.get_by_text("Score it in detail").click()
     button = visit.page.get_by_role("button", name="Story, 4 out of 5")
     for pressed in ("true", "false"):
         button.press("Enter")

@@ -27,6 +27,11 @@ def test_the_set_holds_still_while_likes_are_counted(viewer):
     assert shown(viewer.get(URL)) == before
 
 
+def test_a_film_that_already_has_stars_shows_them(viewer):
+    viewer.post(f"/films/{shown(viewer.get(URL))[0]}/tap/", {"stars": "4.5"})
+    assert "You gave 4.5" in viewer.get(URL).text
+
+
 def test_search_finds_a_favourite_outside_the_set(viewer):
     obscure = films_of("Drama")[-1]
     assert shown(viewer.get(URL, {"q": obscure.title}))[0] == obscure.pk

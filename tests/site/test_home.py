@@ -11,7 +11,7 @@ def prefer(member, *genres):
     member.save()
 
 
-def test_a_guest_gets_search_and_well_known_films_but_no_buttons(client, catalogue):
+def test_a_guest_gets_search_and_well_known_films_but_no_members_buttons(client, catalogue):
     response = client.get("/")
     most_rated = Film.objects.order_by("-rating_count").values_list("pk", flat=True)[:5]
     assert set(most_rated) & set(shown(response)[:5])

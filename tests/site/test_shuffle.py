@@ -31,5 +31,6 @@ def test_without_javascript_the_home_page_comes_back_with_that_row_shuffled(view
     assert not set(shuffled.film_ids) & {*row.film_ids, *top.film_ids}
 
 
-def test_garbled_ids_are_refused(viewer):
+def test_garbled_ids_and_unknown_genres_are_refused(viewer):
+    assert viewer.get("/shuffle/", {"shuffle": "Opera"}).status_code == 400
     assert viewer.get("/shuffle/", {"shuffle": "Horror", "shown": "1 two"}).status_code == 400

@@ -54,6 +54,12 @@ def test_differences_from_the_crowd_are_found_by_genre_and_by_film(viewer, membe
     assert "You gave 2, the crowd 3.0" in response.text
 
 
+def test_a_genre_rated_just_as_the_crowd_does_gets_no_bar(viewer, member):
+    Film.objects.update(rating_mean=3.02)
+    rate(member, films_of("Drama")[:5], 3)
+    assert viewer.get("/taste/").context["crowd"].leans == []
+
+
 def test_nothing_is_invented_from_nothing_or_from_thumbs(viewer, member):
     assert "Nothing to chart yet" in viewer.get("/taste/").text
     give(member, Tap.LIKE, films_of("Drama")[:10])

@@ -1,6 +1,8 @@
 import pytest
 
 from accounts.stance import Tap
+from recommender.engine.reasons import Kind, Pick, Reason
+from recommender.pages.why import Bar, Why
 from tests.site.helpers import films_of, give, htmx, shown
 
 
@@ -27,6 +29,33 @@ def test_the_panel_shows_shares_of_the_whole_and_the_viewers_own_films(viewer, u
     assert response.text.count("<rect") == len(bars)
     assert "<html" not in response.text
     assert set() < set(behind(viewer, url)) <= liked
+
+
+@pytest.mark.parametrize(
+    ("support", "stars", "headline"),
+    [
+        (90, 4.2, "A strong match"),
+        (90, 3.8, "A good match"),
+        (60, 4.8, "A good match"),
+        (90, 3.46, "A good match"),  # which the page shows as 3.5
+        (90, 3.2, "Your kind of film"),
+        (30, 4.2, "Off your usual path"),
+        (30, 3.2, "Probably not for you"),
+    ],
+)
+def test_the_verdict_agrees_with_both_the_bars_and_the_stars(support, stars, headline):
+    bars = [Bar("One", support, 100), Bar("Another", support - 100, 100)]
+    why = Why(Pick(1, 0.0, stars, Reason(Kind.POPULAR)), bars, [])
+    assert why.verdict.headline == headline
+    assert why.is_reason_outweighed == (support < 50)
+
+
+def test_a_poor_fit_says_so_and_leads_with_what_counts_against_it(viewer, member, liked):
+    *disliked, unseen = films_of("Romance")[:9]
+    give(member, Tap.DISLIKE, disliked)
+    page = viewer.get(unseen.get_absolute_url()).text
+    assert "Probably not for you" in page
+    assert "For it" not in page.partition("Against it")[0]
 
 
 def test_a_muted_film_stops_counting_until_history_brings_it_back(viewer, url):
