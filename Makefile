@@ -25,10 +25,11 @@ lint: .venv/installed-dev
 	$(BIN)/python -m mypy
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings=tests.settings
 
-# Needs hadolint and Docker's compose plugin, but no Docker engine.
+# Needs hadolint, Caddy and Docker's compose plugin, but no Docker engine.
 COMPOSE ?= docker compose
 lint-deploy:
 	hadolint deploy/Dockerfile
+	DOMAIN=films.example.org caddy adapt --config deploy/Caddyfile > /dev/null
 	DOMAIN=films.example.org SECRET_KEY=x POSTGRES_PASSWORD=x S3_URL=x \
 	  $(COMPOSE) --file deploy/compose.yaml config --quiet
 
