@@ -62,7 +62,8 @@ def _findings() -> Iterator[Finding]:
     if presence.alive(presence.SCHEDULER):
         yield Finding("Scheduler", True, "It is checking for stalled jobs.")
     else:
-        yield Finding("Scheduler", False, "Not heard from in two minutes, so nightly jobs wait.")
+        silent = "Not heard from lately, so nightly jobs wait. It first reports after 30 seconds."
+        yield Finding("Scheduler", False, silent)
     yield Finding("Database", True, connection.display_name)
     yield _tried("Broker", "Embedded" if settings.BROKER_FILE else "Redis", broker.ping)
     bundle = str(live.bundle) if live else ""

@@ -22,6 +22,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, path: Path, replace: bool, **options: Any) -> None:
         backups.require_default_installation()
+        if not path.is_file():
+            raise CommandError(f"{path} is not a file. Name a ZIP that the backup command made.")
         try:
             with backups.unpacked(path) as folder:
                 if connection.introspection.table_names():
