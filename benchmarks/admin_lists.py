@@ -1,4 +1,4 @@
-"""Times admin's lists over a long explanation log, on a copy of MATINEE_HOME.
+"""Times admin's lists over a long explanation log, on a copy of the site's database.
 
     python -m benchmarks.admin_lists [--rows N] [--repeats N]
 
@@ -7,6 +7,7 @@ The log holds what 200 members were shown over 90 days.
 
 import argparse
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from random import Random
 
@@ -35,8 +36,10 @@ LISTS = {
     "log, oldest first": ("recommender_explanation", "?o=1"),
     "log, flagged": ("recommender_explanation", "?flagged__exact=1"),
     "log, by outcome": ("recommender_explanation", "?outcome=like"),
+    "log, an absent outcome": ("recommender_explanation", "?outcome=xyzzy"),
     "log, a common word": ("recommender_explanation", "?q=liked"),
     "log, a member": ("recommender_explanation", "?q=benchmark-5-199"),
+    "log, a rare word": ("recommender_explanation", "?q=casablanca"),
     "log, an absent word": ("recommender_explanation", "?q=xyzzy"),
     "reception": ("recommender_reception", ""),
     "training runs": ("recommender_trainingrun", ""),
@@ -63,11 +66,27 @@ def entries(count: int) -> Iterator[tuple[object, ...]]:
 
 def fill_log(count: int) -> None:
     """In SQL, since a million model instances would take minutes."""
-    insert = f"INSERT OR IGNORE INTO {Explanation._meta.db_table} ({', '.join(COLUMNS)})"
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.executemany(f"{insert} VALUES ({', '.join(['%s'] * len(COLUMNS))})", entries(count))
+    table, values = Explanation._meta.db_table, ", ".join(["%s"] * len(COLUMNS))
+    insert = f"INSERT INTO {table} ({', '.join(COLUMNS)}) VALUES ({values}) ON CONFLICT DO NOTHING"
+    rows = list(entries(count))
     with connection.cursor() as cursor:
-        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        with transaction.atomic():
+            cursor.executemany(insert, rows)
+        # What a running site does by itself.
+        on_sqlite = connection.vendor == "sqlite"
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)" if on_sqlite else "VACUUM ANALYZE")
+
+
+@contextmanager
+def copied_postgres() -> Iterator[None]:
+    """PostgreSQL copies a database only while nobody else is connected to it."""
+    own, creation = connection.settings_dict["NAME"], connection.creation
+    creation.clone_test_db("benchmark", verbosity=0)
+    creation.setup_worker_connection("benchmark")
+    try:
+        yield
+    finally:
+        creation.destroy_test_db(own, verbosity=0)
 
 
 def main() -> None:
@@ -76,14 +95,14 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
 
-    with copied_site():
+    with copied_site() if connection.vendor == "sqlite" else copied_postgres():
         fill_log(options.rows)
         client = logged_in(Member.objects.create_superuser("benchmark-admin"))
         print(f"{Explanation.objects.count():,} entries. Median / p95 in ms.")
         for name, (model, query) in LISTS.items():
             visit = Visit(reverse(f"admin:{model}_changelist") + query)
             seconds = [timed(send, client, visit)[0] for _ in range(1 + options.repeats)]
-            print(f"{name:22}", spread(seconds[1:]), flush=True)
+            print(f"{name:23}", spread(seconds[1:]), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,38 +1,36 @@
 """The explanation log for staff. No page here counts or sorts the whole table."""
 
-import json
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBadRequest
 from django.http.response import HttpResponseBase, StreamingHttpResponse
-from django.urls import URLPattern, path
-from django.utils.html import format_html
+from django.template.defaultfilters import floatformat
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.text import capfirst
 from django.views.decorators.http import require_safe
 
-from accounts.models import Member
 from catalog.models import Film
+from recommender.admin import log_search
 from recommender.admin.export import csv_chunks
-from recommender.admin.large_lists import CappedPaginator, recent_values_filter
+from recommender.admin.large_lists import CappedList, CappedPaginator, recent_values_filter
+from recommender.admin.pages import PlainTitlesAdmin
 from recommender.models import Explanation
 
-MOST_SEARCH_WORDS = 10
+# Admin would link the member, the film and the run to pages that a reviewer may not open.
+SHOWING = ["viewer", "film_page", "place", "shown_at", "outcome", "outcome_at"]
+CAUSE = ["kind", "shown_evidence", "shown_score", "shown_stars", "model_name"]
 
 
 @admin.register(Explanation)
-class ExplanationAdmin(admin.ModelAdmin):
+class ExplanationAdmin(PlainTitlesAdmin):
     list_display = [
-        "shown_at",
-        "member",
-        "film",
-        "wording",
-        "place",
-        "model_name",
-        "outcome",
-        "flag",
+        *("shown_at", "member", "film", "wording"),
+        *("place", "model_name", "outcome", "flag"),
     ]
     list_display_links = ["wording"]
     list_select_related = ["member", "film"]
@@ -51,19 +49,17 @@ class ExplanationAdmin(admin.ModelAdmin):
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     actions = None
+    empty_value_display = ""
     # Listed only to switch the box on: get_search_results does the searching.
     search_fields = ["wording"]
     search_help_text = "Finds words in the viewer's name, the film's title, the wording or a note."
 
     fieldsets = [
-        (None, {"fields": ["member", "film", "place", "shown_at", "outcome", "outcome_at"]}),
+        (None, {"fields": SHOWING}),
+        ("Why it was picked", {"fields": CAUSE}),
         ("Review", {"fields": ["flagged", "note"]}),
-        ("Why it was picked", {"fields": ["kind", "shown_evidence", "score", "stars", "run"]}),
     ]
-    readonly_fields = [
-        *("member", "film", "place", "shown_at", "outcome", "outcome_at"),
-        *("kind", "shown_evidence", "score", "stars", "run"),
-    ]
+    readonly_fields = [*SHOWING, *CAUSE]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -90,33 +86,41 @@ class ExplanationAdmin(admin.ModelAdmin):
             return ""
         return format_html('<span class="badge badge-failed" title="{}">Flagged</span>', entry.note)
 
+    @admin.display(description="Viewer")
+    def viewer(self, entry: Explanation) -> str:
+        return str(entry.member)
+
+    @admin.display(description="Film")
+    def film_page(self, entry: Explanation) -> str:
+        return format_html('<a href="{}">{}</a>', reverse("film", args=[entry.film_id]), entry.film)
+
     @admin.display(description="Evidence")
     def shown_evidence(self, entry: Explanation) -> str:
-        titles = Film.objects.in_bulk(entry.evidence.get("film_ids") or [])
-        return format_html(
-            "{}<pre>{}</pre>",
-            ", ".join(map(str, titles.values())),
-            json.dumps(entry.evidence, indent=2, ensure_ascii=False),
+        ids = entry.evidence.get("film_ids") or []
+        films = Film.objects.in_bulk(ids)
+        titles = ", ".join(str(films.get(pk, "a film since removed")) for pk in ids)
+        lines = (
+            (capfirst(name), value)
+            for name, value in ({"films": titles} | entry.evidence).items()
+            if value and name not in ("kind", "film_ids")
         )
+        return format_html_join("", "<div>{}: {}</div>", lines)
+
+    @admin.display(description="Score")
+    def shown_score(self, entry: Explanation) -> str:
+        return f"{entry.score:.2f}"
+
+    @admin.display(description="Predicted stars")
+    def shown_stars(self, entry: Explanation) -> str:
+        return floatformat(entry.stars, 1)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Explanation], search_term: str
     ) -> tuple[QuerySet[Explanation], bool]:
-        # Subqueries match each name and title once, where a join would match it once per entry.
-        for word in search_term.split()[:MOST_SEARCH_WORDS]:
-            queryset = queryset.filter(
-                Q(member__in=Member.objects.filter(username__icontains=word))
-                | Q(film__in=Film.objects.filter(title__icontains=word))
-                | Q(wording__icontains=word)
-                | Q(note__icontains=word)
-            )
-        return queryset, False
+        return log_search.search(queryset, search_term), False
 
-    def changelist_view(
-        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
-    ) -> HttpResponse:
-        context = {"title": "Explanation log"}
-        return super().changelist_view(request, context | (extra_context or {}))
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[CappedList]:
+        return CappedList
 
     def get_urls(self) -> list[URLPattern]:
         export = self.admin_site.admin_view(require_safe(self.export))

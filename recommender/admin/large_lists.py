@@ -1,12 +1,15 @@
-"""Parts for admin lists over tables too large to scan on every click."""
+"""Parts for admin lists over tables too large to scan more than once a click."""
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.views.main import ChangeList
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.functional import cached_property
 from django.utils.text import capfirst
+
+from recommender.lab.newest import newest
 
 RECENT_ROWS = 20_000
 
@@ -19,11 +22,24 @@ class CappedPaginator(Paginator):
 
     @cached_property
     def count(self) -> int:
-        return self.object_list.order_by().values("pk")[: self.cap].count()
+        # In no order, since the database then reads the table straight through.
+        found = list(self.object_list.order_by().values_list("pk", flat=True)[: self.cap])
+        if len(found) < self.cap:
+            # That is all of them. Looking again, in order, is slowest when they are fewest.
+            self.object_list = self.object_list.filter(pk__in=found)
+        return len(found)
 
     @property
     def is_capped(self) -> bool:
         return self.count == self.cap
+
+
+class CappedList(ChangeList):
+    def get_results(self, request: HttpRequest) -> None:
+        super().get_results(request)
+        # Admin passes its paginator by when it shows every row.
+        if not self.result_list.query.is_sliced:
+            self.result_list = self.paginator.object_list
 
 
 def recent_values_filter(column: str, heading: str, label: str = "{}") -> type[admin.ListFilter]:
@@ -36,14 +52,9 @@ def recent_values_filter(column: str, heading: str, label: str = "{}") -> type[a
         def lookups(
             self, request: HttpRequest, model_admin: admin.ModelAdmin
         ) -> list[tuple[str, str]]:
-            rows = model_admin.model._default_manager
-            recent = rows.filter(pk__in=rows.order_by("-pk").values("pk")[:RECENT_ROWS])
-            values = recent.values_list(column, flat=True).order_by(column).distinct()
-            return [
-                (value, capfirst(label.format(value).replace("_", " ")))
-                for value in values
-                if value
-            ]
+            recent = newest(model_admin.get_queryset(request), RECENT_ROWS, by="pk")
+            values = sorted(filter(None, recent.values_list(column, flat=True).distinct()))
+            return [(value, capfirst(label.format(value).replace("_", " "))) for value in values]
 
         def has_output(self) -> bool:
             # Admin ignores a filter with nothing to offer, even one that the address names.

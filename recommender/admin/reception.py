@@ -1,22 +1,19 @@
 """Which kinds of reason, and which models, lead to likes."""
 
 import re
-from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 
-from recommender.admin.charts.drawing import draw, percent
+from recommender.admin.charts.rates import FEW, rates
 from recommender.admin.pages import PageAdmin
 from recommender.lab import reception
-from recommender.lab.reception import Tally
 from recommender.models import Reception, TrainingRun
 from recommender.wording import SENTENCES
 
 USUAL_DAYS = 30
-FEW = 30  # entries, below which a rate is mostly chance
 
 
 class PeriodForm(forms.Form):
@@ -33,20 +30,16 @@ class ReceptionAdmin(PageAdmin):
         if not form.is_valid():
             return {"form": form}
         tallies = reception.tallies(form.cleaned_data["days"])
-        recipes = dict(
-            TrainingRun.objects.filter(pk__in=[pk for pk in tallies.by_run if pk]).values_list(
-                "pk", "recipe"
-            )
-        )
+        recipes = dict(TrainingRun.objects.values_list("pk", "recipe"))
         kinds = sorted(tallies.by_kind.items(), key=lambda pair: -pair[1].shown)
         runs = sorted(tallies.by_run.items(), key=lambda pair: -(pair[0] or 0))
         return {
             "form": form,
             "total": tallies.total,
-            "capped": tallies.total.shown == reception.MOST_ENTRIES,
+            "capped": tallies.is_capped,
             "few": FEW,
-            "by_kind": _rates({_label(kind): own for kind, own in kinds}),
-            "by_run": _rates(
+            "by_kind": rates({_label(kind): own for kind, own in kinds}),
+            "by_run": rates(
                 {f"Run {pk} ({recipes[pk]})" if pk else "Untrained": own for pk, own in runs}
             ),
         }
@@ -56,22 +49,3 @@ def _label(kind: str) -> str:
     """The kind's sentence with its blanks. An old entry's kind may have none."""
     sentence = {str(known): words for known, words in SENTENCES.items()}.get(kind, kind)
     return re.sub(r"\{(\w+)\}", r"[\1]", sentence)
-
-
-def _rates(tallies: Mapping[str, Tally]) -> str:
-    # A rate from few entries is drawn, but may not squash the others.
-    steady = [own for own in tallies.values() if own.shown >= FEW] or tallies.values()
-    longest = max((max(own.liked, own.disliked) / own.shown for own in steady), default=0) or 1
-    rows = [
-        {
-            "label": label,
-            "shown": own.shown,
-            "few": own.shown < FEW,
-            "cells": [
-                (count, f"{count / own.shown:.1%}", percent(min(1, count / own.shown / longest)))
-                for count in (own.liked, own.disliked)
-            ],
-        }
-        for label, own in tallies.items()
-    ]
-    return draw("rates", rows=rows)

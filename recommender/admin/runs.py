@@ -31,9 +31,8 @@ class TrainingRunAdmin(LabAdmin):
     sortable_by = ["created_at"]
     empty_value_display = ""
     fieldsets = [
-        (None, {"fields": ["status", "recipe", "tuned_with", "data"]}),
-        ("Quality", {"fields": ["held_out_score", "held_out_quality"]}),
-        ("History", {"fields": ["trigger", "requested_by", "created_at", "took", "went_live_at"]}),
+        (None, {"fields": ["status", "recipe", "tuned_with", "data", "held_out_quality"]}),
+        ("History", {"fields": ["started_by", "created_at", "took", "went_live_at"]}),
     ]
 
     @admin.display(description="Run")
@@ -61,19 +60,19 @@ class TrainingRunAdmin(LabAdmin):
         if run.ratings is None:
             return None
         counts = (f"{count:,}" for count in (run.ratings, run.viewers, run.films))
-        return format_html("{}&nbsp;ratings <br>{}&nbsp;viewers <br>{}&nbsp;films", *counts)
+        return format_html("{}&nbsp;ratings, <br>{}&nbsp;viewers, <br>{}&nbsp;films", *counts)
 
-    @admin.display(description="Held-out score")
-    def held_out_score(self, run: TrainingRun) -> str | None:
-        return None if run.score is None else f"{run.score:.4f}"
+    @admin.display(description="Started by")
+    def started_by(self, run: TrainingRun) -> str:
+        trigger = run.get_trigger_display()
+        return f"{trigger}, {run.requested_by}" if run.requested_by else trigger
 
     @admin.display(description="Held-out quality")
     def held_out_quality(self, run: TrainingRun) -> str | None:
         if run.ratings is None:
             return None
-        rows = run.quality if run.score is not None else []
-        best = max((row["ndcg"] or 0 for row in rows), default=0) or 1
-        return render_to_string(f"{TEMPLATES}/quality.html", {"rows": rows, "best": best})
+        best = max(run.figures("ndcg").values(), default=0) or 1
+        return render_to_string(f"{TEMPLATES}/quality.html", {"rows": run.quality, "best": best})
 
     def get_urls(self) -> list[URLPattern]:
         guard = self.admin_site.admin_view
@@ -89,7 +88,6 @@ class TrainingRunAdmin(LabAdmin):
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None
     ) -> HttpResponse:
         context = {
-            "title": "Training runs",
             "live": TrainingRun.live(),
             "recipes": list(RECIPES.values()),
             "live_recipe": scheduling.live_recipe(),

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.stance import Tap
 from recommender.engine.scale import DUD, LIKED
+from recommender.lab.newest import newest
 from recommender.models import Explanation
 
 MOST_ENTRIES = 100_000
@@ -27,17 +28,16 @@ class Tallies:
     by_kind: dict[str, Tally]
     by_run: dict[int | None, Tally]
     total: Tally
+    is_capped: bool
 
 
 def tallies(days: int) -> Tallies:
     """Of the newest `MOST_ENTRIES` entries, at most, from those days."""
-    recent = Explanation.objects.filter(shown_at__gte=timezone.now() - timedelta(days=days))
-    newest = Explanation.objects.filter(
-        pk__in=recent.order_by("-shown_at").values("pk")[:MOST_ENTRIES]
-    )
+    period = Explanation.objects.filter(shown_at__gte=timezone.now() - timedelta(days=days))
+    counted = newest(period, MOST_ENTRIES, by="shown_at")
     kinds: dict[Any, Counter[int]] = defaultdict(Counter)
     runs: dict[Any, Counter[int]] = defaultdict(Counter)
-    groups = newest.values_list("kind", "run_id", "outcome").annotate(count=Count("pk"))
+    groups = counted.values_list("kind", "run_id", "outcome").annotate(count=Count("pk"))
     for kind, run_id, outcome, count in groups:
         kinds[kind][verdict(outcome)] += count
         runs[run_id][verdict(outcome)] += count
@@ -45,6 +45,7 @@ def tallies(days: int) -> Tallies:
         {kind: _tally(verdicts) for kind, verdicts in kinds.items()},
         {run_id: _tally(verdicts) for run_id, verdicts in runs.items()},
         _tally(sum(kinds.values(), Counter())),
+        is_capped=period[MOST_ENTRIES:].exists(),
     )
 
 

@@ -110,7 +110,9 @@ def test_a_long_log_is_counted_from_its_newest_entries(catalogue, member, monkey
     monkeypatch.setattr(reception, "MOST_ENTRIES", 2)
     log(member, "liked", ["like", "like"])
     log(member, "popular", ["dislike"], days_ago=1)
-    assert reception.tallies(30).total == Tally(2, 2, 0)
+    tallies = reception.tallies(30)
+    assert (tallies.total, tallies.is_capped) == (Tally(2, 2, 0), True)
+    assert not reception.tallies(1).is_capped
 
 
 def test_the_preview_shows_what_the_member_then_sees_and_logs_nothing(

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from django.contrib.auth.models import Group
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from catalog.models import Film
 from recommender import explanation_log
+from recommender.admin import large_lists, log_search
 from recommender.admin.export import cell
 from recommender.admin.large_lists import CappedPaginator
 from recommender.models import Explanation
@@ -46,6 +48,7 @@ def exported(client, **query):
         ({"q": "OTHER"}, ["Amélie"]),
         ({"q": "member action"}, ["Heat"]),
         ({"q": "%"}, []),
+        ({"q": "odd", "all": ""}, ["Heat"]),
         ({"place": "search"}, ["Amélie"]),
         ({"flagged__exact": "1"}, []),
         ({"run_id": "7"}, []),
@@ -55,10 +58,44 @@ def test_the_list_and_its_export_follow_search_and_filters(
     reviewer, member, other_member, query, titles
 ):
     shown(member, "Heat")
+    Explanation.objects.update(note="An odd pick")
     shown(other_member, "Amélie", place="search")
     listed = reviewer.get(LOG, query).context["cl"].result_list
     assert [entry.film.title for entry in listed] == titles
     assert [row["film"] for row in exported(reviewer, **query)] == titles
+
+
+def test_a_word_in_very_many_titles_finds_them_all(member, monkeypatch):
+    monkeypatch.setattr(log_search, "MOST_LISTED_IDS", 2)
+    for title in ("Alien", "Aliens", "Alien 3", "Heat"):
+        shown(member, title)
+    found = log_search.search(Explanation.objects.all(), "alien")
+    assert {entry.film.title for entry in found} == {"Alien", "Aliens", "Alien 3"}
+
+
+def test_a_search_that_finds_nothing_reads_the_log_once(reviewer, member):
+    shown(member, "Heat")
+    with CaptureQueriesContext(connection) as queries:
+        assert not reviewer.get(LOG, {"q": "xyzzy"}).context["cl"].result_list
+    assert sum('"wording"' in query["sql"] and "LIKE" in query["sql"] for query in queries) == 1
+
+
+def test_filters_offer_the_values_of_the_newest_entries(reviewer, member, monkeypatch):
+    monkeypatch.setattr(large_lists, "RECENT_ROWS", 2)
+    for place in ("browse", "search", "home"):
+        shown(member, "Heat", place)
+    assert re.findall(r'\?place=(\w+)"', reviewer.get(LOG).text) == ["home", "search"]
+
+
+def test_an_entry_gives_its_evidence_in_words_and_only_links_that_open(reviewer, member):
+    entry = shown(member, "Heat")
+    evidence = {"kind": "cast", "film_ids": [entry.film_id, 0], "person": "Al", "genre": ""}
+    Explanation.objects.update(evidence=evidence, stars=4.3216)
+    page = reviewer.get(f"{LOG}{entry.pk}/change/").text
+    assert "<div>Films: Heat, a film since removed</div><div>Person: Al</div></div>" in page
+    assert ">4.3<" in page
+    assert "/admin/accounts/" not in page
+    assert "/admin/catalog/" not in page
 
 
 def test_a_reviewer_can_flag_with_a_note_and_change_nothing_else(reviewer, member):

@@ -1,0 +1,25 @@
+from collections.abc import Mapping
+
+from recommender.admin.charts.drawing import draw, percent
+from recommender.lab.reception import Tally
+
+FEW = 30  # entries, below which a rate is mostly chance
+
+
+def rates(tallies: Mapping[str, Tally]) -> str:
+    # A rate from few entries is drawn, but may not squash the others.
+    steady = [own for own in tallies.values() if own.shown >= FEW] or tallies.values()
+    longest = max((max(own.liked, own.disliked) / own.shown for own in steady), default=0) or 1
+    rows = [
+        {
+            "label": label,
+            "shown": own.shown,
+            "few": own.shown < FEW,
+            "cells": [
+                (count, f"{count / own.shown:.1%}", percent(min(1, count / own.shown / longest)))
+                for count in (own.liked, own.disliked)
+            ],
+        }
+        for label, own in tallies.items()
+    ]
+    return draw("rates", rows=rows, series=["Liked", "Disliked"])
