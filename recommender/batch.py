@@ -1,6 +1,7 @@
 """Scores histories that come from files, in the community set's own film ids."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,7 @@ PREDICTION_COLUMNS = ("userId", "movieId", "prediction")
 class Batch:
     """Reads and checks a histories file at once, so that bad input stops before any output."""
 
-    def __init__(self, model: Model, histories: Path, genres: Sequence[str] = ()) -> None:
+    def __init__(self, model: Model, histories: Path) -> None:
         self.model = model
         films = Film.objects.exclude(community_id=None).values_list("pk", "community_id", "title")
         self.movie_ids = {pk: movie_id for pk, movie_id, _ in films}
@@ -29,14 +30,16 @@ class Batch:
         ratings = self._with_film_ids(histories, read_ratings(histories))
         latest = ratings.drop_duplicates(["rater", "film_id"], keep="last")
         self.viewers = {
-            str(label): _viewer(own, tuple(genres))
-            for label, own in latest.groupby("rater", sort=False)
+            str(label): _viewer(own) for label, own in latest.groupby("rater", sort=False)
         }
 
-    def picks(self, count: int, progress: Progress) -> Iterator[tuple[object, ...]]:
+    def picks(
+        self, count: int, genres: Sequence[str], progress: Progress
+    ) -> Iterator[tuple[object, ...]]:
+        yield PICK_COLUMNS
         among = np.fromiter(self.movie_ids, np.int64)
         for done, (label, viewer) in enumerate(self.viewers.items(), 1):
-            advice = self.model.advise(viewer)
+            advice = self.model.advise(replace(viewer, genres=tuple(genres)))
             for rank, pick in enumerate(advice.explain(advice.top(count, among=among)), 1):
                 cited = pick.reason.film_ids
                 yield (
@@ -56,7 +59,8 @@ class Batch:
             advice = self.model.advise(self.viewers.get(str(label), Viewer()))
             stars[rows] = advice.stars(film_ids[rows], times[rows])
             progress("Predicting", done / len(groups))
-        return list(zip(pairs["rater"], pairs["movie_id"], stars.round(4), strict=True))
+        answers = zip(pairs["rater"], pairs["movie_id"], stars.round(4), strict=True)
+        return [PREDICTION_COLUMNS, *answers]
 
     def _with_film_ids(self, path: Path, table: pd.DataFrame) -> pd.DataFrame:
         film_ids = table["movie_id"].map({movie_id: pk for pk, movie_id in self.movie_ids.items()})
@@ -64,8 +68,8 @@ class Batch:
         return table.assign(film_id=film_ids.astype(np.int64))
 
 
-def _viewer(ratings: pd.DataFrame, genres: tuple[str, ...]) -> Viewer:
+def _viewer(ratings: pd.DataFrame) -> Viewer:
     film_ids, stars, times = (ratings[name].to_numpy() for name in ("film_id", "stars", "time"))
     # Files are meant to be oldest first, but MovieLens's own are in order of film.
     order = np.argsort(np.nan_to_num(times, nan=-np.inf), kind="stable")
-    return Viewer(film_ids[order], stars[order], times[order], genres)
+    return Viewer(film_ids[order], stars[order], times[order])

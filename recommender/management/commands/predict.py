@@ -1,17 +1,16 @@
 from argparse import ArgumentParser
-from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from catalog.progress import Progress
-from recommender.batch import PREDICTION_COLUMNS, Batch
-from recommender.engine.model import Model
-from recommender.management.scoring_command import ScoringCommand
+from recommender.management.scoring_command import Rows, ScoringCommand
+
+if TYPE_CHECKING:
+    from recommender.batch import Batch
 
 
 class Command(ScoringCommand):
     help = "Prints the predicted stars for pairs of a history and a film."
-    columns = PREDICTION_COLUMNS
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -22,5 +21,5 @@ class Command(ScoringCommand):
             help="CSV of userId,movieId,timestamp; with no timestamp, the stars are a card's.",
         )
 
-    def rows(self, model: Model, progress: Progress, **options: Any) -> Iterable[Sequence[object]]:
-        return Batch(model, options["histories"]).predictions(options["pairs"], progress)
+    def rows(self, batch: "Batch", progress: Progress, **options: Any) -> Rows:
+        return batch.predictions(options["pairs"], progress)
