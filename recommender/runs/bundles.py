@@ -5,10 +5,7 @@ checksums. Each host unpacks it once, and its web processes memory-map the same 
 """
 
 import shutil
-import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -16,17 +13,16 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from filelock import FileLock
 
+from jobs.scratch import scratch_folder
 from recommender.engine import bundle
 from recommender.engine.errors import BadBundle
 from recommender.engine.model import Model
 from recommender.runs import files
 
-ABANDONED_SECONDS = 24 * 3600
-
 
 def store(model: Model, run_id: int) -> str:
     """Saves the model, having proved that the saved copy answers. Returns its name in storage."""
-    with _scratch() as scratch:
+    with scratch_folder() as scratch:
         folder = scratch / "files"
         folder.mkdir()
         bundle.save(model, folder)
@@ -63,14 +59,3 @@ def _unpack(name: str, folder: Path) -> None:
             archive.extractall(folder)
     except (BadZipFile, EOFError) as error:
         raise BadBundle(f"The file {name} is damaged: {error}") from error
-
-
-@contextmanager
-def _scratch() -> Iterator[Path]:
-    for leftover in settings.CACHE_ROOT.glob("bundle-*"):  # from a worker that was killed
-        with suppress(FileNotFoundError):
-            if time.time() - leftover.stat().st_mtime > ABANDONED_SECONDS:
-                shutil.rmtree(leftover)
-    # Not the system's temporary folder, which is often a small disk in memory.
-    with tempfile.TemporaryDirectory(prefix="bundle-", dir=settings.CACHE_ROOT) as folder:
-        yield Path(folder)
