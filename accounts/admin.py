@@ -24,7 +24,7 @@ admin.site.unregister([SocialAccount, SocialApp, SocialToken])
 class MemberAdmin(UserAdmin):
     actions = ["issue_reset_link"]
     list_display = ["username", "email", "is_staff", "date_joined", "last_login"]
-    fieldsets = [*(UserAdmin.fieldsets or ()), ("Taste", {"fields": TASTE})]
+    fieldsets = [*(UserAdmin.fieldsets or ()), ("Taste", {"fields": [*TASTE]})]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Member | None = None) -> list[str]:
         return TASTE if request.user.is_superuser else TASTE + POWERS
