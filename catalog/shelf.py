@@ -86,7 +86,7 @@ def _load(version: int, search_index: str) -> Shelf:
         Cast("genres", TextField()), "title", *(field for field, _ in NUMBERS.values())
     )
     combinations: dict[str, int] = {}
-    # Streamed, because the whole table as Python objects takes seven times the shelf's memory.
+    # Streamed, because the whole table as Python objects would be several times the size.
     table = np.fromiter(
         (
             (combinations.setdefault(genres, len(combinations)), hash(title), *numbers)

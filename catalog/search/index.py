@@ -46,4 +46,5 @@ class Index:
 
 
 def _postings(arrays: Arrays) -> Postings:
-    return Postings(**arrays | {"keys": Keys(**arrays["keys"])})
+    keys = Keys(**arrays["keys"])
+    return Postings(keys, arrays["starts"], arrays["entries"], arrays["weights"])

@@ -1,7 +1,8 @@
 import shutil
 
 from tests.faults.gates import Gate
-from tests.faults.helpers import RUN, has_ended, kill_in_every_stage, newest
+from tests.faults.helpers import LIGHT, RUN, has_ended, kill_in_every_stage, newest
+from tests.servers import manage, serving
 from tests.visitors import new_member
 from tests.waiting import wait_until
 
@@ -65,3 +66,12 @@ def test_an_import_does_not_wait_behind_training(site, admin):
         wait_until(lambda: has_ended(site, HISTORY), "the import")
         assert newest(site, HISTORY, "state") == ("done",)
         assert newest(site, RUN, "state") == ("running",)
+
+
+def test_a_lost_search_index_is_rebuilt_as_soon_as_a_worker_starts(tmp_path, world_folder):
+    manage(tmp_path, "migrate")
+    manage(tmp_path, "import_dataset", "--no-retrain", world_folder)
+    indexes = tmp_path / "files" / "search"
+    shutil.rmtree(indexes)
+    with serving(tmp_path, "--only", "worker", **LIGHT):
+        wait_until(lambda: any(indexes.glob("*")), "a new index")
