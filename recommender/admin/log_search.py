@@ -1,6 +1,9 @@
 """Searches the explanation log in one reading of it. A text index would slow every write."""
 
+from django.db import connection
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Collate
+from django.db.models.lookups import IContains
 
 from accounts.models import Member
 from catalog.models import Film
@@ -14,12 +17,19 @@ def search(entries: QuerySet[Explanation], text: str) -> QuerySet[Explanation]:
     """The entries in which each word is in the viewer's name, the title, the wording or a note."""
     for word in text.split()[:MOST_WORDS]:
         entries = entries.filter(
-            Q(wording__icontains=word)
+            _wording_has(word)
             | (~Q(note="") & Q(note__icontains=word))  # Nearly all notes are empty.
             | Q(member__in=_ids(Member.objects.filter(username__icontains=word)))
             | Q(film__in=_ids(Film.objects.filter(title__icontains=word)))
         )
     return entries
+
+
+def _wording_has(word: str) -> Q:
+    if connection.vendor == "postgresql" and word.isascii():
+        # Folding the case of ASCII alone takes half as long as doing it by the locale.
+        return Q(IContains(Collate("wording", "C"), word))
+    return Q(wording__icontains=word)
 
 
 def _ids(matches: QuerySet) -> list[int] | QuerySet:

@@ -47,7 +47,9 @@ def exported(client, **query):
         ({"q": "heat"}, ["Heat"]),
         ({"q": "OTHER"}, ["Amélie"]),
         ({"q": "member action"}, ["Heat"]),
+        ({"q": "ACTION"}, ["Amélie", "Heat"]),
         ({"q": "%"}, []),
+        ({"q": "a_tion"}, []),
         ({"q": "odd", "all": ""}, ["Heat"]),
         ({"place": "search"}, ["Amélie"]),
         ({"flagged__exact": "1"}, []),
@@ -136,6 +138,8 @@ def test_a_longer_log_costs_no_more_queries_and_is_counted_only_so_far(
         shown(member, f"Film {number}")
     with django_assert_num_queries(expected):
         assert "The list stops at 60 entries" in reviewer.get(LOG).text
+    assert "?p=2" in reviewer.get(LOG).text
+    assert len(reviewer.get(LOG, {"q": "film 1"}).context["cl"].result_list) == 16
     assert len(exported(reviewer)) == 71
 
 
