@@ -21,7 +21,7 @@ test-install: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/djlint templates catalog/templates --lint
+	$(BIN)/djlint templates catalog/templates recsite/templates --lint
 	$(BIN)/lint-imports
 	$(BIN)/python -m mypy --no-fast-exit
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings=tests.settings

@@ -42,10 +42,9 @@ def log_requests(get_response: Handler) -> Handler:
         if response.status_code in REFUSALS or seconds > SLOW_SECONDS:
             # The route and not the path, which may hold a secret link.
             route = request.resolver_match.route if request.resolver_match else "…"
+            who, status = _who(request, request.user), response.status_code
             logger.warning(
-                "%s /%s by %s: %s after %.1f s",
-                *(request.method, route, _who(request, request.user)),
-                *(response.status_code, seconds),
+                "%s /%s by %s: %s after %.1f s", request.method, route, who, status, seconds
             )
         return response
 

@@ -5,9 +5,9 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from accounts.history.files import MEGABYTE
 from accounts.middleware import Handler
 
-MEGABYTE = 2**20
 GUEST_BYTES, MEMBER_BYTES, STAFF_BYTES = MEGABYTE, 64 * MEGABYTE, 4096 * MEGABYTE
 
 

@@ -52,7 +52,7 @@ def merge(held: Said, arriving: Said) -> Said:
 
 
 def combine(mentions: Iterable[Said]) -> Said:
-    """One file's mentions of one film. Its stars and its watchlist are current, whatever else."""
+    """One file's mentions of one film. Ratings and watchlist outrank the rest, at any date."""
     ranked = sorted(
         mentions, key=lambda said: (said.watchlist, bool(said.stars), said.updated_at or LONG_AGO)
     )
@@ -60,12 +60,15 @@ def combine(mentions: Iterable[Said]) -> Said:
 
 
 def agree(thumb: int, stars: float | None) -> bool:
+    """Whether a thumb and stars can stand together, as a like and one star cannot."""
     return not stars or Stance(thumb=thumb).with_stars(stars).thumb == thumb
 
 
 def _over(later: Said, earlier: Said) -> Said:
+    """The later word, with its gaps filled from the earlier."""
     kept = {name: getattr(later, name) or getattr(earlier, name) for name in FIELDS}
-    if later.rated or later.seen or later.dismissed or later.watchlist:
+    if later.settled or later.watchlist:
+        # Then a missing flag is no gap: watching a film takes it off the watchlist.
         kept |= {"watchlist": later.watchlist, "dismissed": later.dismissed}
     if later.updated_at and earlier.updated_at:
         kept["updated_at"] = max(later.updated_at, earlier.updated_at)
@@ -73,6 +76,7 @@ def _over(later: Said, earlier: Said) -> Said:
 
 
 def _verdict(later: Said, earlier: Said) -> dict[str, Any]:
+    """The thumb, the stars and their date. The earlier counts only where it does not contradict."""
     thumb, stars = later.thumb or earlier.thumb, later.stars or earlier.stars
     if not agree(thumb, stars):
         thumb, stars = later.thumb, later.stars

@@ -1,6 +1,7 @@
 """This site's own export, which `accounts.history.exporting` writes."""
 
 from pathlib import PurePosixPath
+from typing import Any
 
 from accounts.history.entries import BadRow, Entry, GenreChoice, Name
 from accounts.history.layouts.base import Layout, column, moment, stars
@@ -31,10 +32,16 @@ def _film(row: Row) -> Entry:
     thumb, given = liked - disliked, stars(row["stars"])
     if (liked and disliked) or (watchlist and dismissed) or not agree(thumb, given):
         raise BadRow("its stars and flags contradict each other")
-    story, action, direction, visuals = (stars(row[criterion]) for criterion in CRITERIA)
+    scores: dict[str, Any] = {criterion: stars(row[criterion]) for criterion in CRITERIA}
     rated_at = moment(row["rated_at"] or row["rated"]) if thumb or given else None
     said = Said(
-        *(thumb, given, seen, watchlist, dismissed, muted, story, action, direction, visuals),
+        thumb=thumb,
+        stars=given,
+        seen=seen,
+        watchlist=watchlist,
+        dismissed=dismissed,
+        muted=muted,
+        **scores,
         rated_at=rated_at,
         updated_at=moment(row["updated_at"]) or rated_at,
     )
