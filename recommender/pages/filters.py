@@ -60,7 +60,7 @@ class Filters(forms.Form):
     watchlist = forms.BooleanField(label="Only my watchlist", required=False)
 
     def __init__(self, query: QueryDict, programme: Programme) -> None:
-        super().__init__(query, label_suffix="")
+        super().__init__(query)
         self.programme, shelf = programme, programme.shelf
         for name in ("genre", "without"):
             self.fields[name].choices = [(genre, genre) for genre in shelf.genres]  # type: ignore[attr-defined]

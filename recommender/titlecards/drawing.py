@@ -13,6 +13,7 @@ from recommender.titlecards.styles import styles_for
 
 WIDTH, HEIGHT, MARGIN = 200, 300, 16
 LINE_GAP = 5
+ARTICLES = ("The", "A", "An")
 
 
 @lru_cache(maxsize=4096)
@@ -60,11 +61,12 @@ def _shuffle_inks(inks: Palette, dice: Random) -> Palette:
 
 
 def _set_title(title: str, face: Face) -> list[Block]:
-    """A leading "The" and whatever follows a colon are set small, as on a poster."""
+    """A leading article and whatever follows a colon are set small, as on a poster."""
     name, _, subtitle = title.partition(": ")
     before = []
-    if face.capitals and name.startswith("The "):
-        before, name = [fit("The", SMALL, 14)], name.removeprefix("The ")
+    article, _, rest = name.partition(" ")
+    if face.capitals and article in ARTICLES and rest:
+        before, name = [fit(article, SMALL, 14)], rest
     after = [fit(subtitle, SMALL, 40)] if subtitle else []
     return [*before, fit(name, face, 72 if after else 104), *after]
 

@@ -16,6 +16,8 @@ from recommender.pages.home import guest_rows, personal_rows, shuffled_row
 @require_safe
 def home(request: Request) -> HttpResponse:
     programme = Programme.of(request)
+    if not len(programme.shelf):
+        return render(request, "pages/no_films.html")
     if not programme.is_personal:
         rows = programme.fill(guest_rows(programme))
         return render(request, "pages/front.html", {"rows": rows})

@@ -21,6 +21,7 @@ def search(request: Request) -> HttpResponse:
         "too_long": too_long,
         "longest": LONGEST_QUERY,
         "cards": programme.cards("search", found[:SHOWN]),
+        "genres": [name for name in programme.shelf.genres if name not in programme.banned_genres],
         "cut_short": len(found) > SHOWN,
     }
     return render(request, "pages/search.html", context)

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -159,8 +160,9 @@ def test_a_full_page_takes_no_more_queries_than_a_short_one(viewer):
     assert queries_for(viewer, "/browse/") == queries_for(viewer, "/browse/?until=1980")
 
 
-def test_guests_are_offered_every_genre_with_the_chosen_ones_ticked(client, trained):
-    page = client.get("/browse/?genre=Drama&without=Horror").text
+def test_guests_are_offered_every_genre_and_see_what_they_chose(client, trained):
+    page = client.get("/browse/?genre=Drama&without=Horror&rating=3.5").text
+    assert re.findall(r'<option value="([^"]*)" selected', page) == ["3.5"]
     assert 'name="genre" value="Drama" checked' in page
     assert 'name="genre" value="Horror">' in page
     assert 'name="without" value="Horror" checked' in page

@@ -22,7 +22,14 @@ def test_a_guest_gets_search_and_well_known_films_but_no_members_buttons(client,
 def test_an_empty_catalogue_is_explained_to_guests_and_members(client, member):
     assert "The catalogue is empty" in client.get("/").text
     client.force_login(member)
-    assert "Nothing to pick from" in client.get("/").text
+    assert "The catalogue is empty" in client.get("/").text
+
+
+def test_someone_who_has_ruled_everything_out_is_told_so(viewer):
+    viewer.post("/genres/never/", {"genres": list(GENRES)})
+    page = viewer.get("/").text
+    assert "Nothing to pick from" in page
+    assert "everyone’s favourites" not in page
 
 
 def test_the_footer_credits_the_community_set(client, catalogue):

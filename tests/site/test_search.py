@@ -14,6 +14,13 @@ def test_a_guest_gets_the_order_of_content_alone(client, trained):
     assert shown(client.get("/search/?q=silent")) == list(search("silent", 48).ids)
 
 
+def test_before_a_search_the_genres_that_are_not_banned_lead_to_browse(viewer):
+    viewer.post("/genres/never/", {"genres": ["Horror"]})
+    page = viewer.get("/search/").text
+    assert 'href="/browse/?genre=Drama"' in page
+    assert "genre=Horror" not in page
+
+
 def test_plots_are_searched(client, catalogue):
     assert {film.genres[0] for film in found(client, "dinosaur")} == {"Animation"}
 
