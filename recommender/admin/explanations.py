@@ -22,8 +22,8 @@ from recommender.admin.pages import PlainTitlesAdmin
 from recommender.models import Explanation
 
 # Admin would link the member, the film and the run to pages that a reviewer may not open.
-SHOWING = ["viewer", "film_page", "place", "shown_at", "outcome", "outcome_at"]
-CAUSE = ["kind", "shown_evidence", "shown_score", "shown_stars", "model_name"]
+SHOWING = ("viewer", "film_page", "place", "shown_at", "outcome", "outcome_at")
+CAUSE = ("kind", "shown_evidence", "shown_score", "shown_stars", "model_name")
 
 
 @admin.register(Explanation)

@@ -33,8 +33,8 @@ def source(world_folder):
 
 
 @pytest.fixture
-def reviewer_client(client, django_user_model):
-    reviewer = django_user_model.objects.create_user("reviewer", is_staff=True)
-    reviewer.groups.add(Group.objects.get(name="Reviewers"))
-    client.force_login(reviewer)
+def reviewer(client, django_user_model):
+    member = django_user_model.objects.create_user("reviewer", is_staff=True)
+    member.groups.add(Group.objects.get(name="Reviewers"))
+    client.force_login(member)
     return client

@@ -39,10 +39,10 @@ def test_every_page_opens_on_an_empty_site(admin_client, page):
     assert admin_client.get(page).status_code == 200
 
 
-def test_reviewers_see_the_rates_and_no_other_lab_page(reviewer_client):
-    statuses = {page: reviewer_client.get(page).status_code for page in PAGES}
+def test_reviewers_see_the_rates_and_no_other_lab_page(reviewer):
+    statuses = {page: reviewer.get(page).status_code for page in PAGES}
     assert statuses == dict.fromkeys(PAGES, 403) | {RECEPTION: 200}
-    index = reviewer_client.get(reverse("admin:index")).text
+    index = reviewer.get(reverse("admin:index")).text
     assert [page for page in PAGES if page in index] == [RECEPTION]
 
 

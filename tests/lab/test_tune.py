@@ -120,7 +120,7 @@ def test_a_recipe_without_its_own_order_cannot_be_tuned_for_it(catalogue):
         tune("--for=order")
 
 
-def test_reviewers_cannot_choose_a_tuning(reviewer_client):
-    response = reviewer_client.post(reverse("admin:choose_tuning", args=[stored().pk]), {"use": ""})
+def test_reviewers_cannot_choose_a_tuning(reviewer):
+    response = reviewer.post(reverse("admin:choose_tuning", args=[stored().pk]), {"use": ""})
     assert response.status_code == 403
     assert not Tuning.objects.get().in_use

@@ -3,7 +3,6 @@ import io
 import re
 
 import pytest
-from django.contrib.auth.models import Group
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from hypothesis import given
@@ -18,14 +17,6 @@ from recommender.models import Explanation
 from tests.ops.picks import pick_of
 
 LOG = "/admin/recommender/explanation/"
-
-
-@pytest.fixture
-def reviewer(client, django_user_model):
-    user = django_user_model.objects.create_user("reviewer", is_staff=True)
-    user.groups.add(Group.objects.get(name="Reviewers"))
-    client.force_login(user)
-    return client
 
 
 def shown(member, title, place="top picks", wording="Because you like Action"):
