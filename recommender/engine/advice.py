@@ -10,7 +10,7 @@ from recommender.engine.chosen_genres import genre_pull
 from recommender.engine.ensemble import Ensemble
 from recommender.engine.explaining import Explainer
 from recommender.engine.facts import Facts
-from recommender.engine.history import Viewer
+from recommender.engine.history import Viewer, average
 from recommender.engine.ranker import LONGEST_HISTORY, Ranker
 from recommender.engine.reasons import Breakdown, Kind, Pick, Reason
 from recommender.engine.scale import HIGHEST, LOWEST, NO_VERDICT
@@ -31,8 +31,9 @@ class Advice:
         order: Ensemble | None,
         viewer: Viewer,
         sketches: Mapping[int, Sketch],
+        for_anyone: likeness.ForAnyone,
     ) -> None:
-        self._facts, self._stars = facts, stars
+        self._facts, self._stars, self._for_anyone = facts, stars, for_anyone
         self._viewer = viewer
         rows = rows_with_stand_ins(facts, viewer.film_ids, sketches)
         self._history = viewer.history(rows)
@@ -85,7 +86,7 @@ class Advice:
         given = self._facts.mask(film_ids)
         if not given.any():
             return []
-        alike = likeness.Likeness(self._ranker, np.flatnonzero(given))
+        alike = likeness.Likeness(self._ranker, np.flatnonzero(given), self._for_anyone)
         close = alike.shared_genres >= SIMILAR_GENRES
         selection = Selection(self._facts, alike.fan.scouting, alike.scores, self._predict, close)
         allowed = self._allowed(among, exclude) & ~given
@@ -104,8 +105,8 @@ class Advice:
         """Predicted stars; `when` is the time of each rating, for those that have one."""
         rows = self._facts.rows(ids)
         known = rows >= 0
-        verdicts = self._history.stars[self._history.judged]
-        stars = np.full(len(rows), np.mean([*verdicts.tolist(), *[NO_VERDICT] * 5]))
+        leniency = average(self._history.verdicts, self._history.stars[:, None] - NO_VERDICT, 5)
+        stars = np.full(len(rows), NO_VERDICT + leniency.item())
         stars[known] = self._predict(rows[known], None if when is None else when[known])
         return stars
 

@@ -14,11 +14,23 @@ Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
 
 def best(scores: Floats | Ints, count: int) -> Ints:
-    """Positions of the `count` highest scores, highest first."""
+    """Positions of the `count` highest scores, highest first. Of equals, the earliest leads."""
     if count >= len(scores):
-        return np.argsort(-scores, kind="stable")
-    leaders = np.sort(np.argpartition(-scores, count)[:count])
-    return leaders[np.argsort(-scores[leaders], kind="stable")]
+        return _descending(scores)
+    cut = len(scores) - max(count, 1)
+    leaders = np.flatnonzero(scores >= np.partition(scores, cut)[cut])
+    return leaders[_descending(scores[leaders])[:count]]
+
+
+def _descending(scores: Floats | Ints) -> Ints:
+    """A stable sort, by way of the unstable one, which is several times as fast."""
+    order = np.argsort(-scores)
+    ranked = scores[order]
+    if (differs := ranked[1:] != ranked[:-1]).all():
+        return order
+    order[1:] += np.cumsum(differs) * len(order)
+    order.sort()
+    return order % len(order)
 
 
 def ratio(top: Floats, bottom: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """A model on disk: a JSON manifest and one .npy file for each array. Nothing is pickled."""
 
+import hashlib
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -13,7 +14,7 @@ from recommender.engine.facts import Facts
 from recommender.engine.model import Model
 from recommender.engine.parts import Blend
 
-FORMAT = 1  # Raise it whenever a signal's arrays or columns change their meaning.
+FORMAT = 2  # Raise it whenever a signal's arrays or columns change their meaning.
 MANIFEST = "model.json"
 
 
@@ -23,13 +24,16 @@ def save(model: Model, folder: Path) -> None:
     for name, ensemble in ensembles.items():
         arrays.update(nest(name, ensemble.arrays))
     folder.mkdir(parents=True, exist_ok=True)
-    for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+    # A signal that is in both blends may have learned the same for each, which is then kept once.
+    firsts: dict[object, str] = {}
+    files = {name: firsts.setdefault(_identity(array), name) for name, array in arrays.items()}
+    for name in firsts.values():
+        np.save(folder / f"{name}.npy", arrays[name], allow_pickle=False)
     manifest = {
         "format": FORMAT,
         "recipe": model.recipe,
         "blends": {name: asdict(ensemble.blend) for name, ensemble in ensembles.items()},
-        "arrays": list(arrays),
+        "arrays": files,
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1))
 
@@ -40,10 +44,11 @@ def load(folder: Path) -> Model:
         manifest = json.loads((folder / MANIFEST).read_text())
         if manifest["format"] != FORMAT:
             raise BadBundle(f"The model is in format {manifest['format']}; only {FORMAT} is read.")
-        arrays = {
-            name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
-            for name in manifest["arrays"]
+        files = {
+            file: np.asarray(np.load(folder / f"{file}.npy", mmap_mode="r"))
+            for file in set(manifest["arrays"].values())
         }
+        arrays = {name: files[file] for name, file in manifest["arrays"].items()}
         ensembles = {
             name: Ensemble(Blend.from_json(blend), unnest(name, arrays))
             for name, blend in manifest["blends"].items()
@@ -52,3 +57,7 @@ def load(folder: Path) -> Model:
         return Model(manifest["recipe"], facts, ensembles["stars"], ensembles.get("order"))
     except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
         raise BadBundle(f"The model's files are damaged: {error}") from error
+
+
+def _identity(array: np.ndarray) -> object:
+    return array.dtype, array.shape, hashlib.sha256(np.ascontiguousarray(array).data).digest()

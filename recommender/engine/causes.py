@@ -1,6 +1,6 @@
 """Finds the viewer's films behind each pick by taking them away and scoring it again."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ LATEST_LIKES = 2  # The sequence signals lean on these, and cannot name their ev
 PERSON_SHARE = 0.25  # of a film's effect, for its director or actor to be named
 
 
-@dataclass(frozen=True)
-class Cause:
+class Cause(NamedTuple):
     position: int  # in the history
     effect: float  # how far the pick's score falls without it
     features: Floats  # the pick's features without it
@@ -38,11 +37,13 @@ def causes(ranker: Ranker, picks: Ints, suspects_each: int = 3) -> list[list[Cau
     levels = level(ranker.combine(features[:, len(picks) :]))[:, 0]
     without = features[versions, np.arange(len(picks))]
     effects = ranker.scores(picks) - (ranker.combine(without) - levels[versions])
-    positions = likes[tried][versions]
-    for pick, own in enumerate(found):
-        for trial in np.argsort(-effects[:, pick], kind="stable"):
-            if (effect := float(effects[trial, pick])) > 0:
-                own.append(Cause(int(positions[trial, pick]), effect, without[trial, pick]))
+    positions, falls = likes[tried][versions].T.tolist(), effects.T.tolist()
+    for pick, trials in enumerate(np.argsort(-effects.T, kind="stable").tolist()):
+        found[pick] = [
+            Cause(positions[pick][trial], falls[pick][trial], without[trial, pick])
+            for trial in trials
+            if falls[pick][trial] > 0
+        ]
     return found
 
 
@@ -50,21 +51,22 @@ def people_behind(
     ranker: Ranker, picks: Ints, found: list[list[Cause]]
 ) -> list[tuple[Kind, str] | None]:
     """Someone shared with each pick's main cause, where that link carries enough of its effect."""
-    films = ranker.history.films
+    films, facts = ranker.history.films, ranker.facts
     people: list[tuple[Kind, str] | None] = [None] * len(picks)
-    for kind, role in ((Kind.CAST, "cast"), (Kind.DIRECTOR, "directors")):
-        linked = [name.startswith(f"content.{role}") for name in ranker.ensemble.columns]
+    roles = (Kind.CAST, "cast", facts.cast), (Kind.DIRECTOR, "directors", facts.directors)
+    for kind, role, labels in roles:
         shared = {
-            number: min(names)
+            number: labels.name(min(both))
             for number, own in enumerate(found)
-            if own and (names := ranker.facts.shared(role, picks[number], films[own[0].position]))
+            if own and (both := labels.shared(picks[number], films[own[0].position]))
         }
         if not shared:
             continue
+        linked = [name.startswith(f"content.{role}") for name in ranker.ensemble.columns]
         whole = ranker.features(picks[list(shared)])
         unlinked = np.where(linked, [found[number][0].features for number in shared], whole)
-        losses = ranker.combine(whole) - ranker.combine(unlinked)
-        for (number, name), loss in zip(shared.items(), losses, strict=True):
+        with_link, without = ranker.combine(np.array([whole, unlinked]))
+        for (number, name), loss in zip(shared.items(), with_link - without, strict=True):
             if loss >= PERSON_SHARE * found[number][0].effect:
                 people[number] = kind, name
     return people

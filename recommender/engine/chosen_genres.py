@@ -1,6 +1,6 @@
 """The pull of the genres that a viewer chose. Ratings cannot teach it, so it is a stated rule."""
 
-from recommender.engine.arrays import Floats
+from recommender.engine.arrays import Floats, ratio
 from recommender.engine.facts import Facts
 
 FIRST_PULL = 3.5  # in log-odds, with no history
@@ -11,6 +11,6 @@ FADING_FILMS = 6  # the length of history at which half of the difference is lef
 def genre_pull(facts: Facts, genres: tuple[str, ...], history_length: int) -> Floats:
     """Each film's bonus: larger where the chosen genres are most of what the film is."""
     strength = LASTING_PULL + (FIRST_PULL - LASTING_PULL) / (1 + history_length / FADING_FILMS)
-    matches = facts.label_counts("genres", genres)
-    purity = matches / facts.label_totals("genres").clip(min=1)
-    return strength * (0.75 * (matches > 0) + 0.25 * purity)
+    matches = facts.genres.counts(facts.genres.find(genres))
+    purity = ratio(matches, facts.genres.totals)
+    return strength * (0.75 * matches.clip(max=1) + 0.25 * purity)

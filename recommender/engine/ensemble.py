@@ -1,13 +1,13 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from recommender.engine.arrays import Arrays, Floats, Ints, ratio, unnest
+from recommender.engine.arrays import Arrays, Floats, Ints, unnest
 from recommender.engine.combiners.base import Combiner
 from recommender.engine.history import History
 from recommender.engine.parts import Blend
-from recommender.engine.scouting import Scouting
+from recommender.engine.scouting import Scouting, Sweep
 from recommender.engine.signals.base import Signal
 
 PLAIN_SHORTLIST = 240
@@ -19,6 +19,7 @@ class Ensemble:
 
     blend: Blend
     arrays: Arrays
+    _for_everyone: dict[str, Sweep] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def signals(self) -> dict[str, Signal]:
@@ -43,7 +44,7 @@ class Ensemble:
     @cached_property
     def spans(self) -> dict[str, slice]:
         """Where each signal's columns lie in `features`."""
-        ends = np.cumsum([len(signal.columns) for signal in self.signals.values()])
+        ends = np.cumsum([len(signal.columns) for signal in self.signals.values()]).tolist()
         return {
             name: slice(end - len(signal.columns), end)
             for (name, signal), end in zip(self.signals.items(), ends, strict=True)
@@ -56,31 +57,39 @@ class Ensemble:
     def features(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         """Versions of the history × films × columns."""
         scores = [signal.score(history, films, when) for signal in self.signals.values()]
-        return np.concatenate(scores, axis=2, dtype=np.float32)
+        features = np.empty((history.versions, len(films), len(self.columns)), np.float32)
+        return np.concatenate(scores, axis=2, out=features)
 
     def combine(self, features: Floats) -> Floats:
         rows = features.reshape(-1, features.shape[-1])
-        scores = self.combiner.predict(rows) + self._leaned(rows).sum(axis=1)
-        return scores.reshape(features.shape[:-1])
+        leaning = (rows - self.combiner.arrays["centre"]) @ self._leanings
+        return (self.combiner.predict(rows) + leaning).reshape(features.shape[:-1])
 
     def contributions(self, features: Floats) -> Floats:
-        return self.combiner.contributions(features) + self._leaned(features)
-
-    def _leaned(self, rows: Floats) -> Floats:
-        return (rows - self.combiner.arrays["centre"]) * self._leanings
+        leanings = (features - self.combiner.arrays["centre"]) * self._leanings
+        return self.combiner.contributions(features) + leanings
 
     def scout(self, history: History, catalogue_size: int) -> Scouting:
         if not self.blend.scouts:
             scores = self.combine(self.features(history, np.arange(catalogue_size)))
-            return Scouting([scores], [PLAIN_SHORTLIST])
-        names = (scout.split(".") for scout in self.blend.scouts)
-        views = [self.signals[name].sweep(history, own, catalogue_size) for name, own in names]
-        return Scouting(views, list(self.blend.scouts.values()))
+            return Scouting([Sweep(scores)], [PLAIN_SHORTLIST])
+        sweeps = [self._sweep(scout, history, catalogue_size) for scout in self.blend.scouts]
+        return Scouting(sweeps, list(self.blend.scouts.values()))
+
+    def _sweep(self, scout: str, history: History, catalogue_size: int) -> Sweep:
+        name, column = scout.split(".")
+        signal = self.signals[name]
+        if signal.personal:
+            return Sweep(signal.sweep(history, column, catalogue_size))
+        if scout not in self._for_everyone:
+            scores = signal.sweep(History.empty(), column, catalogue_size)
+            self._for_everyone[scout] = Sweep(scores.copy())
+        return self._for_everyone[scout]
 
     def evidence(self, history: History, films: Ints) -> Floats:
         """The viewer's films × those asked about: the signals' links, each on a common scale."""
         total = np.zeros((len(history), len(films)), np.float32)
         for signal in self.signals.values():
             if (links := signal.evidence(history, films)) is not None:
-                total += ratio(links, np.abs(links).max(initial=0))
+                total += links / max(np.abs(links).max(initial=0), 1e-9)
         return total

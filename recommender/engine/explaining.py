@@ -63,15 +63,17 @@ class Explainer:
         facts, pull = self.ranker.facts, self.pull[pick]
         by_signal = self._by_signal(shares)
         signal = max(by_signal, key=by_signal.__getitem__)
+        if len(self.ranker.history) and not pull and sum(by_signal.values()) < POOR_ODDS:
+            return Reason(Kind.LONG_SHOT, signal=signal)  # Whatever speaks for it is outweighed.
         effect = found[0].effect if found else 0.0
         strong = [cause for cause in found[:2] if cause.effect >= RUNNER_UP_SHARE * effect]
         ids = tuple(int(self.film_ids[cause.position]) for cause in strong)
-        genre = next((name for name in self.genres if name in facts.labels("genres", pick)), "")
+        genre = self._chosen_genre(pick) if pull else ""
         if genre and pull > GENRE_ALONE * effect:
             return Reason(Kind.GENRE, genre=genre, signal="chosen_genres")
         if criterion and by_signal["strengths"] > effect:
             return Reason(Kind.CRITERION, criterion=criterion, signal="strengths")
-        if person and facts.rows(ids[0]) >= 0:  # A stand-in's people are not the film's own.
+        if person and facts.rows(ids[:1])[0] >= 0:  # A stand-in's people are not the film's own.
             return Reason(person[0], ids[:1], person=person[1], signal="content")
         if genre and pull > GENRE_BESIDE * effect:
             return Reason(Kind.LIKED_AND_GENRE, ids[:1], genre=genre, signal=signal)
@@ -79,10 +81,13 @@ class Explainer:
             return Reason(Kind.LIKED, ids, signal=signal)
         return Reason(self._without_a_film(pick, shares), signal=signal)
 
+    def _chosen_genre(self, pick: int) -> str:
+        genres = self.ranker.facts.genres
+        own = {genres.name(genre) for genre in genres.carried_by(pick)}
+        return next(name for name in self.genres if name in own)
+
     def _without_a_film(self, pick: int, shares: Floats) -> Kind:
         facts, personal = self.ranker.facts, len(self.ranker.history) > 0
-        if personal and shares.sum() < POOR_ODDS:
-            return Kind.LONG_SHOT
         merit = shares[[name.endswith(MERITS) for name in self.ranker.ensemble.columns]].sum()
         if facts.acclaimed[pick] and (2 * merit > shares.sum() or not facts.well_known[pick]):
             return Kind.ACCLAIMED
@@ -97,6 +102,5 @@ class Explainer:
         return [""] * len(picks)
 
     def _by_signal(self, shares: Floats) -> dict[str, float]:
-        spans = self.ranker.ensemble.spans
-        totals = np.add.reduceat(shares, [span.start for span in spans.values()])
-        return dict(zip(spans, totals.tolist(), strict=True))
+        own = shares.tolist()
+        return {name: sum(own[span]) for name, span in self.ranker.ensemble.spans.items()}

@@ -1,15 +1,14 @@
 """What serving needs to know of the catalogue, beside the signals."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
-from recommender.engine.arrays import Arrays, Floats, Ints, Mask, best, pack, unpack
+from recommender.engine.arrays import Arrays, Floats, Ints, Mask, best
 from recommender.engine.dataset import Dataset
 from recommender.engine.films import Films
+from recommender.engine.labels import Labels
 
 WELL_KNOWN_SHARE = 0.15  # of the rated films
 ACCLAIMED_STARS = 3.75
@@ -32,12 +31,9 @@ class Facts:
             "usual_stars": usual_stars,
             "first_parts": films.first_parts,
         }
-        for kind, labels in {
-            "genres": films.genre_labels,
-            "directors": films.director_labels,
-            "cast": films.cast_labels,
-        }.items():
-            arrays |= {**pack(kind, labels.matrix), f"{kind}.names": np.array(labels.names, str)}
+        arrays |= films.genre_labels.pack("genres")
+        arrays |= films.director_labels.pack("directors")
+        arrays |= films.cast_labels.pack("cast")
         return cls(arrays)
 
     def __len__(self) -> int:
@@ -76,35 +72,36 @@ class Facts:
 
     def rows(self, ids: object) -> Ints:
         """Each id's row, or -1 for a film that is newer than the model."""
-        wanted = np.asarray(ids, np.int64)
+        wanted = np.asarray(ids, np.int64).ravel()
         if not len(self):
-            return np.full(wanted.shape, -1)
-        rows = np.minimum(np.searchsorted(self.ids, wanted), len(self) - 1)
-        return np.where(self.ids[rows] == wanted, rows, -1)
+            return np.full(len(wanted), -1)
+        rows = self._by_low_bits.take(wanted & (len(self._by_low_bits) - 1))
+        if len(missed := np.flatnonzero(self.ids.take(rows) != wanted)):
+            found = np.minimum(np.searchsorted(self.ids, wanted[missed]), len(self) - 1)
+            rows[missed] = np.where(self.ids[found] == wanted[missed], found, -1)
+        return rows
+
+    @cached_property
+    def _by_low_bits(self) -> Ints:
+        """A hash table of rows. A site's ids run in sequence, so few ever need the search."""
+        table = np.zeros(2 ** len(self).bit_length(), np.int64)
+        table[self.ids & (len(table) - 1)] = np.arange(len(self))
+        return table
 
     def mask(self, ids: object) -> Mask:
         marked = np.zeros(len(self) + 1, bool)
         marked[self.rows(ids)] = True
         return marked[:-1]
 
-    def labels(self, kind: str, row: int) -> list[str]:
-        """One film's "genres", or those of its "directors" or "cast" who have other films."""
-        start, end = self.arrays[f"{kind}.indptr"][row : row + 2]
-        return self.arrays[f"{kind}.names"][self.arrays[f"{kind}.indices"][start:end]].tolist()
-
-    def shared(self, kind: str, row: int, other: int) -> set[str]:
-        return {*self.labels(kind, row)} & {*self.labels(kind, other)}
-
-    def label_counts(self, kind: str, names: Sequence[str]) -> Floats:
-        """How many of these genres or people each film has."""
-        if not names:
-            return np.zeros(len(self), np.float32)
-        wanted = np.isin(self.arrays[f"{kind}.names"], names).astype(np.float32)
-        return self._labels[kind] @ wanted
-
-    def label_totals(self, kind: str) -> Floats:
-        return np.diff(self.arrays[f"{kind}.indptr"]).astype(np.float32)
+    @cached_property
+    def genres(self) -> Labels:
+        return Labels.unpack("genres", self.arrays)
 
     @cached_property
-    def _labels(self) -> dict[str, sparse.csr_array]:
-        return {kind: unpack(kind, self.arrays) for kind in ("genres", "directors", "cast")}
+    def directors(self) -> Labels:
+        """Those who have more than one film, as in `cast`."""
+        return Labels.unpack("directors", self.arrays)
+
+    @cached_property
+    def cast(self) -> Labels:
+        return Labels.unpack("cast", self.arrays)

@@ -1,6 +1,5 @@
 """The catalogue as training sees it. A film's position here is its row in every array."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,35 +7,13 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from recommender.engine.arrays import Floats, Ints, unit_rows
+from recommender.engine.arrays import Floats, Ints
 from recommender.engine.franchises import first_parts
+from recommender.engine.labels import Labels
 
 Names = Sequence[Sequence[str]]
 MOST_WORDS = 30_000
 THEMES = 24
-
-
-@dataclass(frozen=True)
-class Labels:
-    """Which films carry which genres, people or tags."""
-
-    names: list[str]
-    matrix: sparse.csr_array  # films × names, of ones
-
-    @classmethod
-    def of(cls, lists: Names, fewest_films: int = 1) -> "Labels":
-        counts = Counter(name for names in lists for name in set(names))
-        names = sorted(name for name, count in counts.items() if count >= fewest_films)
-        column = {name: number for number, name in enumerate(names)}
-        rows = [sorted({column[name] for name in own if name in column}) for own in lists]
-        indices = np.fromiter((number for row in rows for number in row), np.int32)
-        starts = np.cumsum([0, *map(len, rows)])
-        ones = np.ones(len(indices), np.float32)
-        return cls(names, sparse.csr_array((ones, indices, starts), (len(rows), len(names))))
-
-    def tf_idf(self) -> sparse.csr_array:
-        rarity = 1 + np.log(self.matrix.shape[0] / self.matrix.sum(axis=0))
-        return unit_rows(sparse.csr_array(self.matrix.multiply(rarity[None, :])))
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from recommender.engine.variety import varied
 
 WEAKEST_STARS = DUD + 0.25  # Anything less is nearer to a dud than to three stars.
 MOST_CANDIDATES = 800
+CHOICE_FOR_VARIETY = 3  # times the length of the list
 SAVED_REGRET = 0.5  # Having saved a film, one forgives it this share of its shortfall.
 SHARED_BONUS = 3.0  # for a film on everyone's watchlist; enough to lift most to the top
 
@@ -43,7 +44,8 @@ class Attendee:
     def proposals(self, among: Ints) -> Ints:
         loved = self.viewer.film_ids[(self.viewer.stars >= LIKED) & self.rewatches]
         proposed = [*self.advice.shortlist(among=among), *self.watchlist, *loved]
-        return np.intersect1d(np.array(proposed, np.int64), among)
+        films = np.unique(np.array(proposed, np.int64))
+        return films[np.isin(films, among)]
 
 
 @dataclass(frozen=True)
@@ -56,22 +58,26 @@ class Choice:
 def choose_together(
     facts: Facts, attendees: Sequence[Attendee], count: int, among: Ints
 ) -> list[Choice]:
-    among = np.setdiff1d(among, np.concatenate([each.refused for each in attendees]))
-    films = _candidates(facts, attendees, among[facts.rows(among) >= 0])
+    refused = facts.mask(np.concatenate([each.refused for each in attendees]))
+    films = _candidates(facts, attendees, facts.ids[facts.mask(among) & ~refused])
     if not len(films):
         return []
-    stars = np.array([each.advice.stars(films) for each in attendees])
     saved = np.array([np.isin(films, each.watchlist) for each in attendees])
     merit = _merit(np.array([each.advice.scores(films) for each in attendees]), saved)
     ranked = best(merit, len(films))
-    ranked = ranked[stars[:, ranked].min(axis=0) >= WEAKEST_STARS]
-
+    # Stars cost more than scores, so they are predicted only as far down the list as is needed.
+    wanted = CHOICE_FOR_VARIETY * count
+    passed: dict[int, Choice] = {}
+    for some in np.array_split(ranked, 1 + len(ranked) // (2 * wanted + 1)):
+        stars = np.array([each.advice.stars(films[some]) for each in attendees]).T
+        for at, own in zip(some, stars.tolist(), strict=True):
+            if min(own) >= WEAKEST_STARS:
+                passed[int(films[at])] = Choice(int(films[at]), own, int(saved[:, at].sum()))
+        if len(passed) >= wanted:
+            break
     seen_by_all = np.all([facts.mask(each.viewer.film_ids) for each in attendees], axis=0)
-    rows = varied(facts.rows(films[ranked]), count, facts, seen_by_all)
-    return [
-        Choice(int(films[at]), stars[:, at].tolist(), int(saved[:, at].sum()))
-        for at in np.searchsorted(films, facts.ids[np.array(rows, np.int64)])
-    ]
+    rows = varied(facts.rows(list(passed)), count, facts, seen_by_all)
+    return [passed[film] for film in facts.ids[np.array(rows, np.int64)].tolist()]
 
 
 def _candidates(facts: Facts, attendees: Sequence[Attendee], among: Ints) -> Ints:

@@ -12,6 +12,7 @@ from recommender.engine.people import ANYONE, Person
 from recommender.engine.scale import DUD, LIKE, LIKED, NO_VERDICT
 
 LUKEWARM = 0.5
+FORGOTTEN = 20  # half-lives, past which a film weighs exactly nothing and can be skipped
 Result = TypeVar("Result")
 
 
@@ -60,9 +61,14 @@ class History:
         criteria: Floats | None = None,
         person: Person = ANYONE,
     ) -> "History":
-        filled = np.nan_to_num(stars, nan=NO_VERDICT).astype(np.float32)
+        judged = ~np.isnan(stars)
+        filled = np.where(judged, stars, NO_VERDICT).astype(np.float32)
         whole = np.ones((1, len(films)), bool)
-        return cls(films, filled, times, ~np.isnan(stars), whole, criteria, person)
+        return cls(films, filled, times, judged, whole, criteria, person)
+
+    @classmethod
+    def empty(cls) -> "History":
+        return cls.of(np.empty(0, np.int64), np.empty(0), np.empty(0))
 
     def __len__(self) -> int:
         return len(self.films)
@@ -88,11 +94,11 @@ class History:
         criteria = None if self.criteria is None else self.criteria[end]
         return History(*per_film, self.kept[:, end], criteria, self.person)
 
-    def remembered(self, owner: object, work: Callable[[], Result]) -> Result:
+    def remembered(self, owner: object, work: Callable[["History"], Result]) -> Result:
         """A page asks a signal about one history several times; what it made of it is kept."""
         # The owner is kept too, so that no other can come to have its id.
         if id(owner) not in self._memory:
-            self._memory[id(owner)] = owner, work()
+            self._memory[id(owner)] = owner, work(self)
         return self._memory[id(owner)][1]
 
     @cached_property
@@ -118,7 +124,7 @@ class History:
     @cached_property
     def interest(self) -> Floats:
         """How far each film asks for more of its kind: a dud not at all."""
-        return np.select([self.liked, self.stars > DUD], [1, LUKEWARM], 0).astype(np.float32)
+        return np.maximum(self.liked, (self.stars > DUD) * np.float32(LUKEWARM))
 
     @cached_property
     def weights(self) -> Floats:
@@ -135,10 +141,19 @@ class History:
         return self.weights.sum(axis=1, keepdims=True) - self.weights.cumsum(axis=1)
 
     @cached_property
-    def _moments(self) -> Ints:
-        """Numbers the runs of films that share a time, or have none."""
-        times = np.nan_to_num(self.times, nan=-1.0)
-        return np.cumsum(np.diff(times, prepend=times[:1]) != 0)
+    def _moments(self) -> tuple[Floats, Floats]:
+        """How many films follow each film's moment, without it and with it; and the film's share.
+
+        A moment is a run of films that share a time, or have none.
+        """
+        times = np.fmax(self.times, -np.inf)
+        bounds = np.flatnonzero(np.concatenate([[True], times[1:] != times[:-1], [True]]))
+        bounds = np.minimum(bounds, len(self))  # for an empty history
+        sizes = bounds[1:] - bounds[:-1]
+        from_here = np.zeros((self.versions, len(self) + 1), np.float32)
+        from_here[:, :-1] = self.later_films + self.weights
+        spans = np.array([from_here.take(at.repeat(sizes), 1) for at in (bounds[1:], bounds[:-1])])
+        return spans, ratio(self.weights, spans[1] - spans[0])
 
     def recency(self, half_life: float) -> Floats:
         """Weights that halve every `half_life` films into the past.
@@ -147,25 +162,28 @@ class History:
         day counts as a whole and not as its last few rows.
         """
         if half_life not in self._recencies:
-            weights = self.weights * np.exp2(-self.later_films / np.float32(half_life))
-            self._recencies[half_life] = self._shared_within_moments(weights)
+            spans, shares = self._moments
+            # A moment's weights are a geometric series, whose sum follows from its two ends.
+            ends = np.exp2(np.maximum(spans * (-1 / half_life), -FORGOTTEN))
+            self._recencies[half_life] = (ends[0] - ends[1]) * shares / (1 - 0.5 ** (1 / half_life))
             self._recencies[half_life].flags.writeable = False
         return self._recencies[half_life]
 
-    def _shared_within_moments(self, weights: Floats) -> Floats:
-        if not len(self) or self._moments[-1] == len(self) - 1:
-            return weights
-        firsts = np.flatnonzero(np.diff(self._moments, prepend=-1))
-        shared = ratio(*(np.add.reduceat(w, firsts, axis=1) for w in (weights, self.weights)))
-        return shared[:, self._moments] * self.weights
+    def latest_runs(self, count: int) -> tuple[Ints, Ints, Ints]:
+        """The distinct runs of each version's last `count` films.
 
-    def latest(self, count: int) -> tuple[Ints, Mask]:
-        """Positions of each version's last `count` films, from the left, and which are real."""
-        lengths = np.minimum(self.kept.sum(axis=1), count)
+        Gives their positions from the left, their lengths, and which run is each version's.
+        """
+        recent = self.kept & (self.later_films < count)
+        numbers: dict[bytes, int] = {}
+        runs = np.array([numbers.setdefault(own.tobytes(), len(numbers)) for own in recent])
+        distinct = np.empty((len(numbers), len(self)), bool)
+        distinct[runs] = recent
+        lengths = distinct.sum(axis=1)
         real = np.arange(lengths.max()) < lengths[:, None]
         positions = np.zeros(real.shape, np.int64)
-        positions[real] = np.nonzero(self.kept & (self.later_films < count))[1]
-        return positions, real
+        positions[real] = np.nonzero(distinct)[1]
+        return positions, lengths, runs
 
 
 def average(weights: Floats, values: Floats, doubt: float = 0.0) -> Floats:

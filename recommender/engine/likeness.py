@@ -14,22 +14,30 @@ GENRE_WEIGHT = 2.0
 ANCHORS_CONSIDERED = 30
 
 
+class ForAnyone:
+    """What films score for someone with no history. A model works each out once, when asked."""
+
+    def __init__(self, catalogue_size: int) -> None:
+        self._scores = np.full(catalogue_size, np.nan, np.float32)
+
+    def scores(self, ranker: Ranker, films: Ints) -> Floats:
+        # Threads need no lock: two that race write the same values.
+        if len(new := films[np.isnan(self._scores[films])]):
+            self._scores[new] = replace(ranker, history=History.empty()).scores(new)
+        return self._scores[films]
+
+
 class Likeness:
     """Scores films for an imaginary viewer who loves the given ones and has seen nothing else."""
 
-    def __init__(self, ranker: Ranker, films: Ints) -> None:
-        self.fan, self._nobody = (
-            replace(ranker, history=_loving(own)) for own in (films, films[:0])
-        )
-        facts = ranker.facts
-        genres = tuple({genre for film in films for genre in facts.labels("genres", film)})
-        self.shared_genres = ratio(
-            facts.label_counts("genres", genres),
-            np.sqrt(facts.label_totals("genres") * len(genres)),
-        )
+    def __init__(self, ranker: Ranker, films: Ints, for_anyone: ForAnyone) -> None:
+        self.fan, self._for_anyone = replace(ranker, history=_loving(films)), for_anyone
+        genres = ranker.facts.genres
+        theirs = {genre for film in films for genre in genres.carried_by(film)}
+        self.shared_genres = genres.overlap(theirs, len(theirs))
 
     def scores(self, films: Ints) -> Floats:
-        lift = self.fan.scores(films) - FAME_DISCOUNT * self._nobody.scores(films)
+        lift = self.fan.scores(films) - FAME_DISCOUNT * self._for_anyone.scores(self.fan, films)
         return lift + GENRE_WEIGHT * self.shared_genres[films]
 
 

@@ -1,5 +1,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -7,6 +8,7 @@ from recommender.engine.advice import Advice
 from recommender.engine.ensemble import Ensemble
 from recommender.engine.facts import Facts
 from recommender.engine.history import Viewer
+from recommender.engine.likeness import ForAnyone
 from recommender.engine.stand_ins import Sketch
 
 
@@ -21,10 +23,14 @@ class Model:
 
     def advise(self, viewer: Viewer, sketches: Mapping[int, Sketch] | None = None) -> Advice:
         """`sketches` describes, by id, the viewer's films that are newer than the model."""
-        return Advice(self.facts, self.stars, self.order, viewer, sketches or {})
+        return Advice(self.facts, self.stars, self.order, viewer, sketches or {}, self._for_anyone)
+
+    @cached_property
+    def _for_anyone(self) -> ForAnyone:
+        return ForAnyone(len(self.facts))
 
     def warm_up(self) -> None:
         """Load every part now, so that no viewer's request has to."""
         ids = self.facts.ids[:2]
         advice = self.advise(Viewer(ids, np.full(len(ids), 5.0), np.full(len(ids), np.nan)))
-        advice.explain(advice.top(2))
+        advice.explain(advice.top(2) + advice.similar(ids, 2))

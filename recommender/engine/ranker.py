@@ -1,4 +1,4 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -26,24 +26,32 @@ class Ranker:
     ensemble: Ensemble
     in_stars: bool  # The recipe has no ordering of its own, so stars stand in for it.
     history: History
-    _features: dict[int, Floats] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def _known(self) -> "Ledger":
+        """A page asks about the same films several times, so their features and score are kept."""
+        return Ledger(len(self.facts), len(self.ensemble.columns) + 1)
 
     @cached_property
     def scouting(self) -> Scouting:
         return self.ensemble.scout(self.history, len(self.facts))
 
     def scores(self, films: Ints) -> Floats:
-        raw = self.combine(self.features(np.concatenate([films, self.facts.yardstick])))
-        return raw[: len(films)] - level(raw[len(films) :])
+        return self._entries(films)[:, -1] - self._level
 
     def features(self, films: Ints) -> Floats:
-        """Films × columns. A page asks about the same films several times, so they are kept."""
-        asked = films.tolist()
-        if new := list(dict.fromkeys(film for film in asked if film not in self._features)):
-            found = self.ensemble.features(self.history, np.array(new))[0]
-            self._features.update(zip(new, found, strict=True))
-        rows = np.array([self._features[film] for film in asked], np.float32)
-        return rows.reshape(len(films), len(self.ensemble.columns))
+        """Films × columns."""
+        return self._entries(films)[:, :-1]
+
+    @cached_property
+    def _level(self) -> Floats:
+        return level(self._entries(self.facts.yardstick)[:, -1])
+
+    def _entries(self, films: Ints) -> Floats:
+        if len(new := self._known.lacking(np.concatenate([films, self.facts.yardstick]))):
+            features = self.ensemble.features(self.history, new)[0]
+            self._known.add(new, np.column_stack([features, self.combine(features)]))
+        return self._known[films]
 
     def combine(self, features: Floats) -> Floats:
         scores = self.ensemble.combine(features)
@@ -54,6 +62,24 @@ class Ranker:
         features = self.features(np.concatenate([films, self.facts.yardstick]))
         shares = self.ensemble.contributions(features) * (ODDS_PER_STAR if self.in_stars else 1)
         return shares[: len(films)] - shares[len(films) :].mean(axis=0)
+
+
+class Ledger:
+    """A row of numbers for each of the few films that have been asked about."""
+
+    def __init__(self, catalogue_size: int, width: int) -> None:
+        self._slots = np.full(catalogue_size, -1, np.int32)
+        self._rows = np.empty((0, width), np.float32)
+
+    def lacking(self, films: Ints) -> Ints:
+        return films[self._slots[films] < 0]
+
+    def add(self, films: Ints, rows: Floats) -> None:
+        self._slots[films] = len(self._rows) + np.arange(len(films))
+        self._rows = np.concatenate([self._rows, rows], dtype=np.float32)
+
+    def __getitem__(self, films: Ints) -> Floats:
+        return self._rows.take(self._slots[films], axis=0)
 
 
 def level(yardstick: Floats) -> Floats:

@@ -76,7 +76,7 @@ def _moments(
     for version, cut in enumerate(cuts):
         unseen = np.ones(films, bool)
         unseen[history.films[:cut]] = False
-        shortlist = scouting.shortlist(unseen, version)
+        shortlist = scouting.shortlist(unseen, version=version)
         shortlists.append(np.union1d(shortlist, strangers[unseen[strangers]]))
     asked = np.unique(np.concatenate(shortlists))
     features = ensemble.features(past, asked)

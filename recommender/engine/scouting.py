@@ -1,4 +1,5 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,26 +9,46 @@ DEPTH = 1000  # of each scout's list; the first scout alone looks further, when 
 
 
 @dataclass(frozen=True)
+class Sweep:
+    """One scout's quick look at the whole catalogue."""
+
+    scores: Floats  # versions of the history × films, or one row that holds for them all
+
+    def choose(self, allowed: Mask, version: int, count: int) -> Ints:
+        """The best of its leaders that are allowed."""
+        leaders = self._leaders[version % len(self.scores)]
+        return leaders[allowed[leaders]][:count]
+
+    def search(self, allowed: Mask, version: int, count: int) -> Ints:
+        """The best allowed films, however far down they lie."""
+        films = np.flatnonzero(allowed)
+        return films[best(self.scores[version % len(self.scores), films], count)]
+
+    @cached_property
+    def _leaders(self) -> list[Ints]:
+        return [_leaders(scores) for scores in self.scores]
+
+
+@dataclass(frozen=True)
 class Scouting:
-    """A quick look at the whole catalogue, from which shortlists are drawn."""
+    """Every scout's sweep, from which shortlists are drawn."""
 
-    views: list[Floats]  # each: versions of the history × films
+    sweeps: list[Sweep]
     quotas: list[int]
-    _leaders: dict[int, list[Ints]] = field(default_factory=dict, init=False)
 
-    def shortlist(self, allowed: Mask, version: int = 0, at_least: int = 0) -> Ints:
-        if version not in self._leaders:
-            self._leaders[version] = [_leaders(view[version]) for view in self.views]
-        quotas = [max(self.quotas[0], at_least), *self.quotas[1:]]
-        lists = zip(self._leaders[version], quotas, strict=True)
-        chosen = [leaders[allowed[leaders]][:quota] for leaders, quota in lists]
-        if len(chosen[0]) < quotas[0]:
-            rest = np.flatnonzero(allowed)
-            chosen[0] = rest[best(self.views[0][version, rest], quotas[0])]
-        return np.unique(np.concatenate(chosen))
+    def shortlist(self, *pools: Mask, version: int = 0, at_least: int = 0) -> Ints:
+        """Each scout's quota from each pool of films, in order of row."""
+        chosen = np.zeros(len(pools[0]), bool)
+        first, wanted = self.sweeps[0], max(self.quotas[0], at_least)
+        for pool in filter(np.any, pools):
+            found = first.choose(pool, version, wanted)
+            chosen[found if len(found) == wanted else first.search(pool, version, wanted)] = True
+            for sweep, quota in zip(self.sweeps[1:], self.quotas[1:], strict=True):
+                chosen[sweep.choose(pool, version, quota)] = True
+        return np.flatnonzero(chosen)
 
 
 def _leaders(scores: Floats) -> Ints:
     """A score of exactly zero means that the scout knows nothing of the film."""
     known = np.flatnonzero(scores != 0)
-    return known[best(scores[known], DEPTH)]
+    return known[best(scores[known], DEPTH)] if len(known) < len(scores) else best(scores, DEPTH)

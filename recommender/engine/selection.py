@@ -22,9 +22,8 @@ class Selection:
     favoured: Mask  # by `score`, in a way that the scouts know nothing of
 
     def shortlist(self, allowed: Mask, count: int = 0, *favoured: Mask) -> Ints:
-        pools = [allowed, *(allowed & films for films in (self.favoured, *favoured))]
-        found = [self.scouting.shortlist(pool, at_least=count) for pool in pools]
-        return np.unique(np.concatenate(found))
+        pools = (allowed & films for films in (self.favoured, *favoured))
+        return self.scouting.shortlist(allowed, *pools, at_least=count)
 
     def ranked(self, allowed: Mask, count: int, obscurity: float, min_stars: float | None) -> Ints:
         """At least `count` films, best first, unless the allowed ones run out."""

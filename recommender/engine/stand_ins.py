@@ -5,8 +5,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from recommender.engine.arrays import Ints, ratio
+from recommender.engine.arrays import Ints
 from recommender.engine.facts import Facts
+from recommender.engine.labels import Labels
 
 # A film's "genres", "directors" and "cast".
 Sketch: TypeAlias = Mapping[str, Sequence[str]]
@@ -28,8 +29,8 @@ def rows_with_stand_ins(facts: Facts, film_ids: Ints, sketches: Mapping[int, Ske
 def _stand_in(facts: Facts, sketch: Sketch) -> int:
     likeness = np.zeros(len(facts))
     for kind, weight in SKETCHED.items():
-        sizes = np.sqrt(facts.label_totals(kind) * len(sketch[kind]))
-        likeness += weight * ratio(facts.label_counts(kind, sketch[kind]), sizes)
+        labels: Labels = getattr(facts, kind)
+        likeness += weight * labels.overlap(labels.find(sketch[kind]), len(sketch[kind]))
     if not likeness.any():
         return -1
     return int(np.argmax(likeness + FAME_WEIGHT * np.log1p(facts.counts) * (likeness > 0)))

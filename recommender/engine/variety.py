@@ -1,6 +1,6 @@
 """Keeps a list from being one series or one director, or opening on a sequel out of turn."""
 
-from collections import deque
+from collections import Counter
 
 from recommender.engine.arrays import Ints, Mask
 from recommender.engine.facts import Facts
@@ -13,20 +13,24 @@ def varied(ranked: Ints, count: int, facts: Facts, seen: Mask) -> list[int]:
     """The first `count` of the ranked rows; a film that breaks a rule waits until it does not."""
     waiting = ranked.tolist()
     chosen: list[int] = []
-    recent: deque[set[object]] = deque(maxlen=STRETCH - 1)
+    kinds_chosen: list[set[int]] = []
+    recent: Counter[int] = Counter()
 
-    def kinds(row: int) -> set[object]:
-        return {int(facts.first_parts[row]), *facts.labels("directors", row)}
+    def kinds(row: int) -> set[int]:
+        """Its directors and, as a negative number, its series."""
+        return {~facts.first_parts.item(row), *facts.directors.carried_by(row)}
 
     def fits(row: int) -> bool:
-        first = facts.first_parts[row]
-        if not chosen and first != row and not seen[first]:
+        if not chosen and (first := facts.first_parts[row]) != row and not seen[first]:
             return False
-        return all(sum(kind in other for other in recent) < MOST_OF_A_KIND for kind in kinds(row))
+        return all(recent[kind] < MOST_OF_A_KIND for kind in kinds(row))
 
     while waiting and len(chosen) < count:
         row = next(filter(fits, waiting), waiting[0])
         waiting.remove(row)
         chosen.append(row)
-        recent.append(kinds(row))
+        kinds_chosen.append(kinds(row))
+        recent.update(kinds_chosen[-1])
+        if len(chosen) >= STRETCH:
+            recent.subtract(kinds_chosen[-STRETCH])
     return chosen

@@ -28,6 +28,18 @@ def test_an_undated_history_has_no_latest_film():
 @given(moments, st.integers(1, 8))
 def test_each_version_reads_its_own_last_films(times, count):
     cuts = np.arange(len(times) + 1)
-    positions, real = history(times).up_to(cuts).latest(count)
-    for cut in cuts:
-        assert positions[cut, real[cut]].tolist() == list(range(cut))[-count:]
+    positions, lengths, runs = history(times).up_to(np.tile(cuts, 2)).latest_runs(count)
+    assert len(positions) == len(cuts)
+    for cut, run in zip(np.tile(cuts, 2), runs, strict=True):
+        assert positions[run, : lengths[run]].tolist() == list(range(cut))[-count:]
+
+
+@given(moments, st.sampled_from([2, 15, 100]), st.integers(0, 29))
+def test_a_moment_shares_out_what_its_films_would_weigh_apart(times, half_life, left_out):
+    kept = np.arange(len(times)) != left_out
+    apart = 0.5 ** (np.arange(kept.sum())[::-1] / half_life)
+    moments = np.array(times)[kept]
+    weights = history(times).without_each(np.array([left_out])).recency(half_life)[0]
+    expected = [apart[moments == moment].mean() for moment in moments]
+    np.testing.assert_allclose(weights[kept], expected, rtol=1e-4)
+    assert not weights[~kept].any()

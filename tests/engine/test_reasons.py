@@ -63,6 +63,13 @@ def test_the_bars_account_for_the_difference_between_two_scores(model):
     assert np.diff(totals) == pytest.approx(np.diff([pick.score for pick in picks]), abs=0.01)
 
 
+def test_a_poor_fit_is_called_a_long_shot_whatever_speaks_for_it(model):
+    advice = model.advise(viewer([*HORROR[:8], COMEDY[0]]))
+    poor = [pick for pick in advice.explain(model.facts.ids[80:]) if pick.score < -3]
+    assert any(advice.breakdown(pick.film_id).films for pick in poor)
+    assert {pick.reason.kind for pick in poor} == {Kind.LONG_SHOT}
+
+
 def test_the_breakdown_gives_each_films_true_effect(model):
     film = HORROR[7]
     cause, effect = model.advise(viewer(HORROR[:3])).breakdown(film).films[0]

@@ -85,6 +85,11 @@ def test_a_personal_signal_finds_the_planted_taste(signal, name):
     assert name in IMPERSONAL or scores[HORROR[6:]].mean() > scores[COMEDY[6:]].mean()
 
 
+def test_a_rating_with_no_time_scores_as_when_no_times_are_given(signal):
+    undated = signal.score(FAN, EVERYTHING, np.full(240, np.nan))
+    np.testing.assert_array_equal(undated, signal.score(FAN, EVERYTHING))
+
+
 def test_members_are_never_kept_as_neighbours(data):
     public = np.arange(data.shape[0]) >= 50
     fitted = PARTS["kindred"].build("signals").fit(replace(data, public=public))

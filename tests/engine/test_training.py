@@ -38,6 +38,12 @@ def test_a_saved_model_gives_the_same_picks(model, tmp_path):
     assert loaded.explain(loaded.top(10)) == saved.explain(saved.top(10))
 
 
+def test_what_both_blends_learned_alike_is_saved_once(model, tmp_path):
+    bundle.save(model, tmp_path)
+    loaded = bundle.load(tmp_path)
+    assert loaded.stars.arrays["content.words.data"] is loaded.order.arrays["content.words.data"]
+
+
 def test_a_truncated_bundle_is_refused(model, tmp_path):
     bundle.save(model, tmp_path)
     largest = max(tmp_path.glob("*.npy"), key=lambda path: path.stat().st_size)

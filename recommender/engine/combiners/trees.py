@@ -2,10 +2,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-import xgboost
-
-from recommender.engine.arrays import Arrays, Floats
+from recommender.engine.arrays import Arrays, Floats, nest, unnest
+from recommender.engine.combiners import forest
 from recommender.engine.combiners.base import Examples
 from recommender.engine.combiners.weighted_sum import WeightedSum
 
@@ -24,6 +22,8 @@ class Trees(WeightedSum):
     least_leaf_weight: float = 20.0
 
     def learn(self, examples: Examples, directions: Sequence[int]) -> Arrays:
+        import xgboost
+
         linear = super().learn(examples, directions)
         start = WeightedSum(arrays=linear).predict(examples.features)
         booster = xgboost.train(
@@ -40,17 +40,15 @@ class Trees(WeightedSum):
             self.rounds,
             obj=lambda scores, _: examples.slopes(scores + start),
         )
-        return {**linear, "trees": np.frombuffer(booster.save_raw("ubj"), np.uint8)}
+        return {**linear, **nest("forest", forest.flattened(booster, self.depth))}
 
     @cached_property
-    def _booster(self) -> xgboost.Booster:
-        return xgboost.Booster({"nthread": 1}, model_file=bytearray(self.arrays["trees"].data))
+    def _forest(self) -> Arrays:
+        return unnest("forest", self.arrays)
 
     def predict(self, features: Floats) -> Floats:
-        learned = self._booster.inplace_predict(features, validate_features=False)
+        learned = forest.start(self._forest) + forest.shares(self._forest, features).sum(axis=1)
         return super().predict(features) + learned
 
     def contributions(self, features: Floats) -> Floats:
-        rows = xgboost.DMatrix(features, nthread=1)
-        shares = self._booster.predict(rows, pred_contribs=True, approx_contribs=True)
-        return super().contributions(features) + shares[:, :-1]
+        return super().contributions(features) + forest.shares(self._forest, features)

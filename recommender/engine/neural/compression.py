@@ -1,13 +1,15 @@
 """Makes a network's matrices smaller: magnitude pruning, and eight-bit weights."""
 
+import numba
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints
+from recommender.engine.compiled import compiled, reads
 
 SCALE = ".scale"
 
 
-def compress(weights: Arrays, *, pruned: float, int8: bool) -> Arrays:
+def compress(weights: Arrays, *, pruned: float = 0.0, int8: bool = True) -> Arrays:
     """Zero the smallest `pruned` share of each matrix, then round it to 255 levels a row."""
     stored = dict(weights)
     for name, matrix in weights.items():
@@ -24,8 +26,31 @@ def compress(weights: Arrays, *, pruned: float, int8: bool) -> Arrays:
 def rows_of(stored: Arrays, name: str, rows: Ints | slice = slice(None)) -> Floats:
     """Some rows of an array, as floats. The rest stay small, and shared between processes."""
     scale = stored.get(name + SCALE)
-    return stored[name][rows] if scale is None else stored[name][rows] * scale[rows]
+    if scale is None:
+        return stored[name][rows]
+    floats = stored[name][rows].astype(np.float32)
+    floats *= scale[rows]
+    return floats
 
 
 def expand(stored: Arrays) -> Arrays:
     return {name: rows_of(stored, name) for name in stored if not name.endswith(SCALE)}
+
+
+def dots_with_rows(stored: Arrays, name: str, vectors: Floats) -> Floats:
+    """Vectors × all the rows of an eight-bit matrix, which is never expanded."""
+    dots = _dots(stored[name], np.ascontiguousarray(vectors, np.float32))
+    dots *= stored[name + SCALE].T
+    return dots
+
+
+@compiled(reads(numba.int8, 2), reads(numba.float32, 2))
+def _dots(matrix: Ints, vectors: Floats) -> Floats:
+    dots = np.empty((len(vectors), len(matrix)), np.float32)
+    for vector in range(len(vectors)):
+        for row in range(len(matrix)):
+            total = np.float32(0)
+            for column in range(matrix.shape[1]):
+                total += np.float32(matrix[row, column]) * vectors[vector, column]
+            dots[vector, row] = total
+    return dots

@@ -57,9 +57,7 @@ class StarsNetwork(Signal):
     def learn(self, data: Dataset) -> Arrays:
         device = training.training_device()
         table, head = self.film_table(data), self.head()
-        network = nn.ModuleList([table, head])
-        training.initialise(network, self.seed)
-        network.to(device)
+        network = training.assembled([table, head], self.seed, device)
         drop = training.Dropout(self.dropout, self.seed, device)
         random = np.random.default_rng(self.seed)
         usual, _ = fit_baseline(data)

@@ -11,8 +11,10 @@ import torch
 from torch import Tensor, nn
 
 from recommender.engine.arrays import Arrays
+from recommender.engine.neural.layers import Layers
 
 Network = TypeVar("Network", bound=nn.Module)
+OnLayers = TypeVar("OnLayers", bound=Layers)
 
 
 def training_device() -> torch.device:
@@ -45,6 +47,11 @@ def assembled(parts: list[nn.Module], seed: int, device: torch.device) -> nn.Mod
     network = nn.ModuleList(parts)
     initialise(network, seed)
     return network.to(device)
+
+
+def learning(kind: type[OnLayers], weights: nn.Module) -> OnLayers:
+    """A network on weights that torch can train."""
+    return kind(dict(weights.named_parameters()), torch)
 
 
 def optimise(

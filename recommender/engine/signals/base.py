@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from recommender.engine.arrays import Arrays, Floats, Ints
+from recommender.engine.arrays import Arrays, Floats, Ints, Mask
 from recommender.engine.dataset import Dataset
 from recommender.engine.errors import CannotTrain
 from recommender.engine.history import History
@@ -23,6 +23,7 @@ class Signal(ABC):
     # higher value in a RISING column lower a film's score.
     columns: ClassVar[dict[str, int]]
     predicts_stars: ClassVar[bool] = False  # whether the first column is in stars
+    personal: ClassVar[bool] = True  # whether its scores depend on the history at all
     most_ratings: ClassVar[int | None] = None  # beyond which it learns from a sample of viewers
 
     seed: int = 0
@@ -60,9 +61,10 @@ class Signal(ABC):
         return None
 
 
-def side_by_side(history: History, films: Ints, *columns: Floats) -> Floats:
+def side_by_side(history: History, films: Ints, *columns: Floats | Mask | float) -> Floats:
     """Stack columns that are per film, per version or both into the shape of `Signal.score`."""
-    scores = np.empty((history.versions, len(films), len(columns)), np.float32)
+    # Laid out column by column, which is the quickest to fill.
+    scores = np.empty((len(columns), history.versions, len(films)), np.float32)
     for number, column in enumerate(columns):
-        scores[..., number] = column
-    return scores
+        scores[number] = column
+    return scores.transpose(1, 2, 0)

@@ -1,13 +1,14 @@
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
-from scipy import sparse
 
-from recommender.engine.arrays import Arrays, Floats, Ints, pack, strongest, unpack
+from recommender.engine.arrays import Arrays, Floats, Ints, pack, strongest
 from recommender.engine.dataset import Dataset
-from recommender.engine.history import History
+from recommender.engine.history import History, average
 from recommender.engine.signals.base import RISING, Signal
+from recommender.engine.sparse_rows import SparseRows
 
 SPARSE_FIELDS = {"words": 2, "directors": 1, "cast": 1}  # with their weight as evidence
 FIELDS = SPARSE_FIELDS | {"genres": 0.2}
@@ -26,60 +27,51 @@ class Content(Signal):
 
     def learn(self, data: Dataset) -> Arrays:
         films = data.catalogue
-        fields = [strongest(films.words, self.words_per_film)]
-        fields += [labels.tf_idf() for labels in (films.director_labels, films.cast_labels)]
         return {
-            # A row for each field and film, and each field in columns of its own.
-            **pack("terms", sparse.csr_array(sparse.block_diag(fields))),
+            **pack("words", strongest(films.words, self.words_per_film)),
+            **pack("directors", films.director_labels.tf_idf()),
+            **pack("cast", films.cast_labels.tf_idf()),
             "genres": films.genre_labels.tf_idf().toarray(),
             "usual": data.usual_stars,
         }
 
     @cached_property
-    def _terms(self) -> sparse.csr_array:
-        return unpack("terms", self.arrays)
-
-    @cached_property
-    def _fields(self) -> dict[str, sparse.csr_array]:
-        size = len(self.arrays["genres"])
-        return {
-            name: self._terms[n * size : (n + 1) * size] for n, name in enumerate(SPARSE_FIELDS)
-        }
+    def _fields(self) -> dict[str, SparseRows]:
+        return {name: SparseRows.unpack(name, self.arrays) for name in SPARSE_FIELDS}
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        surprise = history.stars - self.arrays["usual"][history.films]
-        judged = history.verdicts
-        leniency = (judged @ surprise / (judged.sum(axis=1) + 3))[:, None]
-        views = [_liking(history, 60), _liking(history, 3), judged * (surprise - leniency), judged]
-        totals = np.vstack(views) @ self._likeness(history, films)
-        ever, now, verdict, weight = np.split(totals, len(views), axis=1)
-        columns = np.stack([ever, now, verdict / (weight + 1)], axis=1)
-        return columns.reshape(len(self.columns), history.versions, len(films)).transpose(1, 2, 0)
+        views = history.remembered(self, self._views)
+        weights = views.reshape(len(views) * history.versions, -1)
+        totals = np.array([weights @ likeness for likeness in self._likenesses(history, films)])
+        totals = totals.reshape(len(FIELDS), len(views), history.versions, -1)
+        totals[:, 2] /= totals[:, 3] + 1  # from a sum of verdicts to a cautious mean
+        return totals[:, :3].reshape(len(self.columns), history.versions, -1).transpose(1, 2, 0)
 
     def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
         if (field := self._fields.get(column)) is None:
             return super().sweep(history, column, catalogue_size)
-        return (field @ (_liking(history, 60) @ field[history.films]).T).T
+        profile = field.sums(history.films, history.remembered(self, self._views)[0].T)
+        terms = np.flatnonzero((profile != 0).any(axis=1))
+        return field.transposed.sums(terms, profile[terms]).T
 
     def evidence(self, history: History, films: Ints) -> Floats:
-        return np.average(self._likeness(history, films), axis=0, weights=list(FIELDS.values()))
+        weighted = zip(FIELDS.values(), self._likenesses(history, films), strict=True)
+        return reduce(np.add, (weight * likeness for weight, likeness in weighted))
 
-    def _likeness(self, history: History, films: Ints) -> Floats:
-        """Fields × the viewer's films × those asked about."""
-        genres = self.arrays["genres"]
-        firsts = np.arange(len(SPARSE_FIELDS))[:, None] * len(genres)
-        own = history.remembered(self, lambda: self._profile(history, firsts))
-        shared = (self._terms[(firsts + films).ravel()] @ own).toarray()
-        shared = shared.reshape(len(SPARSE_FIELDS), len(films), len(history)).swapaxes(1, 2)
-        return np.concatenate([shared, [genres[history.films] @ genres[films].T]])
+    def _views(self, history: History) -> Floats:
+        """Four weightings of the viewer's films, each versions × films.
 
-    def _profile(self, history: History, firsts: Ints) -> sparse.csr_array:
-        """Terms × the viewer's films, with the fields of each film merged."""
-        rows = self._terms[(firsts + history.films).T.ravel()]
-        merged = rows.data, rows.indices, rows.indptr[:: len(firsts)].copy()
-        return sparse.csr_array(merged, (len(history), rows.shape[1])).T.tocsr()
+        They are for likes, likes just now, verdicts above the usual, and the count of verdicts.
+        """
+        likes = np.array([history.recency(60), history.recency(3)]) * history.liked
+        likes /= 1 + likes.sum(axis=2, keepdims=True)
+        surprise, judged = history.stars - self.arrays["usual"][history.films], history.verdicts
+        leniency = average(judged, surprise[:, None], 3)
+        return np.array([*likes, judged * (surprise - leniency), judged])
 
-
-def _liking(history: History, half_life: float) -> Floats:
-    weights = history.recency(half_life) * history.liked
-    return weights / (1 + weights.sum(axis=1, keepdims=True))
+    def _likenesses(self, history: History, films: Ints) -> Iterator[Floats]:
+        """For each field, the viewer's films × those asked about."""
+        for field in self._fields.values():
+            yield field.dots(history.films, films)
+        own, asked = (self.arrays["genres"].take(each, axis=0) for each in (history.films, films))
+        yield own @ asked.T

@@ -14,7 +14,7 @@ from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 class Debuts(Signal):
     """Foresees the audience of films too new to have one, from their makers and their content."""
 
-    label = "New films with promise"
+    label = "Promise on release"
     columns = {
         "debut": RISING,
         "current": RISING,

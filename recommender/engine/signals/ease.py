@@ -3,10 +3,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from recommender.engine.arrays import Arrays, Floats, Ints, Mask, best
+from recommender.engine.arrays import Arrays, Floats, Ints, best
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
+from recommender.engine.signals.base import FREE, RISING, Signal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,28 +42,33 @@ class Ease(Signal):
         return {"weights": weights, "slots": slots}
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        between = self._between(history, films)
-        return side_by_side(history, films, *(_view(history, c) @ between for c in self.columns))
+        views = history.remembered(self, _views)
+        scores = views.reshape(len(views) * history.versions, -1) @ self._between(history, films)
+        return scores.reshape(len(views), history.versions, -1).transpose(1, 2, 0)
 
     def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
         slots, weights = self.arrays["slots"], self.arrays["weights"]
-        return (_view(history, column) @ weights[slots[history.films]]).take(slots, axis=1)
+        view = history.remembered(self, _views)[[*self.columns].index(column)]
+        counted = np.flatnonzero(view.any(axis=0))
+        return (view[:, counted] @ weights[slots[history.films[counted]]]).take(slots, axis=1)
 
     def evidence(self, history: History, films: Ints) -> Floats:
         return self._between(history, films) * (0.3 + history.recency(15)[0, :, None])
 
     def _between(self, history: History, films: Ints) -> Floats:
         slots, weights = self.arrays["slots"], self.arrays["weights"]
-        return weights.take(slots[history.films, None] * len(weights) + slots[films])
+        rows, columns = (slots[each].astype(np.int64) for each in (history.films, films))
+        return weights.take((rows * len(weights))[:, None] + columns)
 
 
-def _view(history: History, column: str) -> Floats:
-    views: dict[str, tuple[float, Floats | Mask]] = {
-        "lately": (15, history.liked),
-        "just_now": (3, history.interest),
-        "ever": (np.inf, history.liked),
-        "not_liked": (30, ~history.liked),
-    }
-    half_life, films = views[column]
-    weights = history.recency(half_life) * films
-    return weights / np.sqrt(1 + weights.sum(axis=1, keepdims=True))
+def _views(history: History) -> Floats:
+    """Columns × versions × the viewer's films: how much each film counts."""
+    weights = np.array(
+        [
+            history.recency(15) * history.liked,
+            history.recency(3) * history.interest,
+            history.weights * history.liked,
+            history.recency(30) * ~history.liked,
+        ]
+    )
+    return weights / np.sqrt(1 + weights.sum(axis=2, keepdims=True))

@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -8,10 +9,18 @@ from recommender.engine.arrays import Arrays, Floats, Ints, unit_rows
 from recommender.engine.dataset import Dataset
 from recommender.engine.films import leading_components
 from recommender.engine.history import History
+from recommender.engine.neural.compression import compress, rows_of
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
+from recommender.engine.solver import solve_each
 
 MOST_NUMBERS = 30_000_000  # in the kept samples; a large catalogue keeps fewer of them
 NOISE_DOUBT = 12.0  # imaginary ratings of average noisiness that every viewer starts with
+
+
+class FoldedIn(NamedTuple):
+    vectors: Floats  # the viewer's most likely ones: samples × versions × (rank + 1)
+    usual_stars: Floats  # versions × 1
+    own_films: Floats  # the samples of the history's films
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,54 +61,78 @@ class Factors(Signal):
             "mean": np.array([data.mean], np.float32),
             "choices": choices,
             "fame": fame[:, 0],
-            "films": np.stack([draw.films for draw in draws], axis=1),
+            # Eight bits round a sample by far less than it differs from the next one.
+            **compress({"films": np.hstack([draw.films for draw in draws])}),
             "links": np.array([draw.link for draw in draws], np.float32),
             "precisions": np.array([draw.precision for draw in draws], np.float32),
             "noise": np.array([np.mean([draw.noise for draw in draws])], np.float32),
         }
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        viewer = history.remembered(self, lambda: self._fold_in(history))
-        guesses = self._predict(viewer, films)
+        viewer = history.remembered(self, self._fold_in)
+        guesses = self._predict(viewer.vectors, self._samples(films))
         stars = guesses.mean(axis=0)
-        usual = (history.verdicts @ history.stars + 3 * self.arrays["mean"]) / (
-            history.verdicts.sum(axis=1) + 3
-        )
-        return side_by_side(history, films, stars, stars - usual[:, None], guesses.std(axis=0))
+        doubt = np.sqrt(np.square(guesses - stars).mean(axis=0))
+        return side_by_side(history, films, stars, stars - viewer.usual_stars, doubt)
 
-    def _sides(self, films: Ints) -> tuple[Floats, Floats]:
-        """Samples × films × regressors, and the part of the stars that is not the viewer's."""
-        regressors = self.arrays["films"].take(films, axis=0).transpose(1, 0, 2)
-        offsets = regressors[..., -1] + self.arrays["mean"]
-        regressors[..., -1] = 1
-        return regressors, offsets
+    def _samples(self, films: Ints) -> Floats:
+        """Samples × films × (rank + 1), with each film's bias last."""
+        shape = len(films), len(self.arrays["links"]), self.rank + 1
+        return rows_of(self.arrays, "films", films).reshape(shape).swapaxes(0, 1)
 
-    def _predict(self, viewer: Floats, films: Ints) -> Floats:
-        regressors, offsets = self._sides(films)
-        return viewer @ regressors.transpose(0, 2, 1) + offsets[:, None]
+    def _predict(self, vectors: Floats, samples: Floats) -> Floats:
+        """Samples × versions × films."""
+        meeting = vectors.copy()
+        meeting[..., -1] = 1  # The viewer's bias makes way, to let the film's bias through.
+        return meeting @ samples.mT + (vectors[..., -1:] + self.arrays["mean"])
 
-    def _fold_in(self, history: History) -> Floats:
-        """The viewer's most likely vector: samples × versions × (rank + 1)."""
-        regressors, offsets = self._sides(history.films)
-        judged, precisions = history.verdicts, self.arrays["precisions"]
-        chosen = history.weights @ self.arrays["choices"][history.films]
+    def _fold_in(self, history: History) -> FoldedIn:
+        samples, judged = self._samples(history.films), history.verdicts
+        gram, pull = _normal_equations(samples, history.stars - self.arrays["mean"], judged)
+        chosen = history.weights @ self.arrays["choices"].take(history.films, axis=0)
         prior = _describe(chosen, history.weights.sum(axis=1)) @ self.arrays["links"]
-        weighted = regressors.transpose(0, 2, 1)[:, None] * judged[None, :, None]
-        gram = weighted @ regressors[:, None]
-        pull = weighted @ (history.stars - offsets)[:, None, :, None]
-        anchor = (prior @ precisions)[..., None]
+        precisions, size = self.arrays["precisions"], self.rank + 1
+        anchor = prior @ precisions
 
         def solve(noise: Floats) -> Floats:
-            return np.linalg.solve(gram / noise + precisions[:, None], pull / noise + anchor)[
-                ..., 0
-            ]
+            left = gram + noise[..., None] * precisions[:, None]
+            right = pull + noise * anchor
+            solved = solve_each(left.reshape(-1, size, size), right.reshape(-1, size))
+            return solved.reshape(right.shape)
 
         # Some people rate more steadily than others: solve, see how well that fits, solve again.
-        usual_noise = self.arrays["noise"]
-        fitted = solve(usual_noise) @ regressors.transpose(0, 2, 1) + offsets[:, None]
-        errors = ((history.stars - fitted) ** 2 * judged).sum(axis=2).mean(axis=0)
-        noise = (NOISE_DOUBT * usual_noise + errors * 1.05) / (NOISE_DOUBT + judged.sum(axis=1))
-        return solve(noise[:, None, None])
+        usual_noise, count = self.arrays["noise"], judged.sum(axis=1, keepdims=True)
+        misses = np.square(history.stars - self._predict(solve(usual_noise), samples)).mean(axis=0)
+        errors = (misses * judged).sum(axis=1, keepdims=True)
+        vectors = solve((NOISE_DOUBT * usual_noise + errors * 1.05) / (NOISE_DOUBT + count))
+        usual_stars = (judged @ history.stars[:, None] + 3 * self.arrays["mean"]) / (count + 3)
+        return FoldedIn(vectors, usual_stars, samples)
+
+
+def _normal_equations(samples: Floats, stars: Floats, judged: Floats) -> tuple[Floats, Floats]:
+    """XᵀX and Xᵀy for each sample and version.
+
+    X is the samples with a one in place of the film's bias, and y is the stars less that bias.
+    Both follow from the samples' own sums and products, so X is never written out.
+    """
+    gram, sums = _products(samples, judged), judged @ samples
+    pull = judged * stars @ samples - gram[..., -1]
+    pull[..., -1] = judged @ stars - sums[..., -1]
+    sums[..., -1] = judged.sum(axis=1)
+    gram[..., -1] = gram[..., -1, :] = sums
+    return gram, pull
+
+
+def _products(samples: Floats, judged: Floats) -> Floats:
+    """The sum of each film's outer product. Versions share most films, which are summed once."""
+    shared = judged.all(axis=0)
+    common = samples if shared.all() else samples[:, shared]
+    products = (common.mT @ common)[:, None]
+    if not len(rest := np.flatnonzero(judged.any(axis=0) & ~shared)):
+        return products.repeat(len(judged), axis=1)
+    own = samples[:, rest]
+    squares = np.einsum("sfa,sfb->sfab", own, own).reshape(len(own), len(rest), -1)
+    return products + (judged[:, rest] @ squares).reshape(len(own), -1, *products.shape[2:])
 
 
 def _describe(chosen: Floats, lengths: Floats) -> Floats:

@@ -1,19 +1,44 @@
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from recommender.engine.arrays import Arrays, Floats, Ints
+from recommender.engine.arrays import Arrays, Floats, Ints, ratio
 from recommender.engine.dataset import Dataset
-from recommender.engine.history import History, average
+from recommender.engine.history import History
 from recommender.engine.scale import DAY
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
+
+
+class Scale(NamedTuple):
+    """A film's year or fame. Each takes few values, so a history is compared with those."""
+
+    values: Floats
+    slots: Ints  # each film's place among the values
+    nearness: Floats  # values × values
+
+    @classmethod
+    def of(cls, per_film: Floats, width: float) -> "Scale":
+        values, slots = np.unique(per_film, return_inverse=True)
+        return cls(
+            values, slots.astype(np.int32), np.exp(-np.abs(values[:, None] - values) / width)
+        )
+
+    def compare(self, history: History, weights: Floats) -> tuple[Floats, Floats]:
+        """Each value's mean nearness to the viewer's films, and how far it lies beyond them."""
+        own = self.slots[history.films]
+        beyond = (
+            weights.sum(axis=-1, keepdims=True) * self.values - weights @ self.values[own, None]
+        )
+        return weights @ self.nearness.take(own, axis=0), beyond
 
 
 @dataclass(frozen=True, kw_only=True)
 class Habits(Signal):
     """How a film's year and fame sit with those of the viewer's recent films."""
 
-    label = "Your kind of era and fame"
+    label = "Its era and fame"
     columns = {
         "era_fit": RISING,
         "era_fit_just_now": RISING,
@@ -40,36 +65,38 @@ class Habits(Signal):
             "series": films.first_parts,
         }
 
+    @cached_property
+    def _scales(self) -> tuple[Scale, Scale]:
+        years = self.arrays["years"] - 2000  # Smaller numbers lose less to rounding.
+        return Scale.of(years, 2.0), Scale.of(self.arrays["fame"].round(1), 0.5)
+
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        lately, just_now = history.recency(15), history.recency(3)
-
-        def compare(values: Floats, width: float) -> tuple[Floats, Floats, Floats]:
-            """Closeness to the viewer's films lately and just now, and the signed distance."""
-            own, own_slots = np.unique(values[history.films], return_inverse=True)
-            asked, slots = np.unique(values[films], return_inverse=True)
-            near = np.exp(-np.abs(own[:, None] - asked) / width)[own_slots]
-            beyond = average(lately, asked - values[history.films, None])
-            parts = average(lately, near), average(just_now, near), beyond
-            return parts[0][:, slots], parts[1][:, slots], parts[2][:, slots]
-
-        era_fit, era_fit_just_now, newer = compare(self.arrays["years"], 2.0)
-        fame_fit, _, more_famous = compare(self.arrays["fame"].round(1), 0.5)
-        times = np.where(history.kept, np.nan_to_num(history.times, nan=-np.inf), -np.inf)
-        sitting = times > times.max(axis=1, keepdims=True, initial=-np.inf) - DAY / 2
-        length = history.kept.sum(axis=1, keepdims=True)
-        returns = np.diff(history.times, prepend=history.times[:1]) > DAY / 2
+        by_year, by_fame, length, activity = history.remembered(self, self._read)
+        years, fame = self._scales
         return side_by_side(
             history,
             films,
-            *(era_fit, era_fit_just_now, newer, fame_fit, more_famous),
+            *by_year.take(years.slots[films], axis=2),
+            *by_fame.take(fame.slots[films], axis=2),
             self.arrays["stage"][films] - np.log(length + 5),
             np.sqrt(history.recency(8) @ self.evidence(history, films)),
-            np.log1p(length),
-            np.log1p(history.weights @ returns)[:, None],
-            np.log1p(sitting.sum(axis=1, keepdims=True)),
+            *activity,
         )
+
+    def _read(self, history: History) -> tuple[Floats, Floats, Floats, Floats]:
+        """The columns for each year and each level of fame; the length; and the last three."""
+        weights = np.array([history.recency(15), history.recency(3)])
+        weights = ratio(weights, weights.sum(axis=2, keepdims=True))
+        era_fits, newer = self._scales[0].compare(history, weights)
+        by_fame = self._scales[1].compare(history, weights[0])
+        times = np.where(history.kept, np.fmax(history.times, -np.inf), -np.inf)
+        sitting = times > times.max(axis=1, keepdims=True, initial=-np.inf) - DAY / 2
+        visits = history.weights[:, 1:] @ (history.times[1:] - history.times[:-1] > DAY / 2)
+        length = history.weights.sum(axis=1)
+        activity = np.log1p([length, visits, sitting.sum(axis=1)])[..., None]
+        return np.array([*era_fits, newer[0]]), np.array(by_fame), length[:, None], activity
 
     def evidence(self, history: History, films: Ints) -> Floats:
         series = self.arrays["series"]
-        same = series[history.films, None] == series[films]
-        return (same & history.liked[:, None]).astype(np.float32)
+        liked = np.where(history.liked, series[history.films], -1)
+        return (liked[:, None] == series[films]).astype(np.float32)

@@ -4,17 +4,21 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from recommender.engine.arrays import Arrays, Floats, Ints, best, pack, ratio, unit_rows, unpack
+from recommender.engine.arrays import Arrays, Floats, Ints, best, pack, ratio, unit_rows
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import RISING, Signal, side_by_side
+from recommender.engine.sparse_rows import SparseRows
+
+FAINTEST_VOTE = 1e-20
 
 
 @dataclass(frozen=True, kw_only=True)
 class Kindred(Signal):
     """Viewer neighbours: what the community raters with the most similar histories liked.
 
-    Each stretch of a rater's history stands as a neighbour of its own, since tastes drift.
+    Each stretch of a rater's history stands as a neighbour of its own, since tastes drift. A
+    neighbour's vote is their cosine with the viewer, to the power of 1.5.
     Members are never neighbours, so that a bundle holds no member's ratings.
     """
 
@@ -24,7 +28,6 @@ class Kindred(Signal):
     most_raters: int = 8000
     stretch: int = 50
     memory: float = 8  # the half-life of the viewer's own history, in films
-    sharpness: float = 1.5
     half_life: float = 0.3  # as a share of all ratings
 
     def learn(self, data: Dataset) -> Arrays:
@@ -46,24 +49,24 @@ class Kindred(Signal):
         }
 
     @cached_property
-    def _tastes(self) -> sparse.csr_array:
-        return unpack("tastes", self.arrays)
+    def _tastes(self) -> SparseRows:
+        return SparseRows.unpack("tastes", self.arrays)
 
     @cached_property
-    def _likes(self) -> sparse.csr_array:
-        return unpack("likes", self.arrays)
+    def _likes(self) -> SparseRows:
+        return SparseRows.unpack("likes", self.arrays)
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        liked = history.remembered(self, lambda: self._votes(history)) @ self._likes[films].T
-        liked, usual = np.log(liked + 0.003), np.log(self.arrays["usual"][films] + 0.003)
-        return side_by_side(history, films, liked, liked - usual)
+        votes, totals = history.remembered(self, self._votes)
+        usual = self.arrays["usual"][films]
+        # With nothing to go on, only the faintest vote is left, which is everyone's.
+        liked = self._likes.times(films, votes).T + FAINTEST_VOTE * usual
+        liked = np.log(liked / (totals + FAINTEST_VOTE) + 0.003)
+        return side_by_side(history, films, liked, liked - np.log(usual + 0.003))
 
-    def _votes(self, history: History) -> Floats:
-        """Versions × neighbours, summing to one."""
-        taste = (
-            history.recency(self.memory) * history.interest * self.arrays["rarity"][history.films]
-        )
-        closeness = taste @ self._tastes[history.films]
-        closeness = ratio(closeness, closeness.max(axis=1, keepdims=True, initial=0))
-        votes = closeness**self.sharpness + 1e-6  # With nothing to go on, everyone votes alike.
-        return ratio(votes, votes.sum(axis=1, keepdims=True))
+    def _votes(self, history: History) -> tuple[Floats, Floats]:
+        """Neighbours × versions, and each version's total."""
+        counted = history.interest * self.arrays["rarity"][history.films]
+        votes = self._tastes.sums(history.films, (history.recency(self.memory) * counted).T)
+        votes *= np.sqrt(votes)
+        return votes, (np.ones(len(votes), np.float32) @ votes)[:, None]

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,37 +27,55 @@ class Mood(Factors):
     }
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        both = super().score(history, np.concatenate([history.films, films]))
-        own, asked = both[:, : len(history)], both[:, len(history) :]
-        stars, judged = asked[..., 0], history.verdicts
-        errors = judged * (history.stars - own[..., 0])
-        when = np.full(len(films), np.nan) if when is None else when
-        gaps = np.nan_to_num(np.abs(history.times[:, None] - when), nan=1e15).astype(np.float32)
-        columns = []
-        for span in SPANS.values():
-            near = 1 / (1 + (gaps / span) ** 2)
-            weight = judged @ near
-            pull = judged * history.stars @ near - weight * stars
-            columns += [errors @ near / (weight + 2), pull / (weight + 1), np.log1p(weight)]
+        factors = super().score(history, films)
+        stars, judged = factors[..., 0], history.verdicts
+        viewer = history.remembered(self, self._fold_in)
+        fitted = self._predict(viewer.vectors, viewer.own_films).mean(axis=0)
+        errors = judged * (history.stars - fitted)
         recent = history.recency(10) * history.judged
-        columns.append(((recent * errors).sum(axis=1) / (recent.sum(axis=1) + 2))[:, None])
-        likeness = (self._directions(history.films) @ self._directions(films).T).clip(min=0)
-        columns += [errors @ near / (judged @ near + 1) for near in (likeness**2, likeness**8)]
-        # People favour some marks over others, so the likeliest mark can differ from the mean.
-        marks, slots = np.unique(history.stars, return_inverse=True)
-        shares = judged @ np.eye(len(marks), dtype=np.float32)[slots]
-        offsets = marks - stars[..., None]
-        chances = shares[:, None] * np.exp(-(offsets**2) / (2 * self.arrays["noise"]))
-        columns.append((chances * offsets).sum(axis=2) / (chances.sum(axis=2) + 1))
+        likeness = np.maximum(self._directions(history.films) @ self._directions(films).T, 0)
+        alike = np.square(likeness)
+        closely_alike = np.square(np.square(alike))
         mean, square = (average(judged, history.stars[:, None] ** power) for power in (1, 2))
-        columns += [
-            np.sqrt((square - mean**2).clip(min=0)),
+        columns = side_by_side(
+            history,
+            films,
+            *_around_that_time(history, errors, stars, when),
+            ((recent * errors).sum(axis=1) / (recent.sum(axis=1) + 2))[:, None],
+            *(errors @ near / (judged @ near + 1) for near in (alike, closely_alike)),
+            self._habit(history, stars),
+            np.sqrt(np.maximum(square - mean**2, 0)),
             np.log1p(judged.sum(axis=1, keepdims=True)),
             self.arrays["fame"][films],
-            np.isfinite(when),
-        ]
-        return np.concatenate([asked, side_by_side(history, films, *columns)], axis=2)
+            0 if when is None else np.isfinite(when),
+        )
+        return np.concatenate([factors, columns], axis=2)
+
+    def _habit(self, history: History, stars: Floats) -> Floats:
+        """People favour some marks over others, so the likeliest mark can differ from the mean."""
+        marks = np.unique(history.stars)
+        shares = history.verdicts @ (history.stars[:, None] == marks)
+        offsets = marks - stars[..., None]
+        chances = shares[:, None] * np.exp(-(offsets**2) / (2 * self.arrays["noise"]))
+        return (chances * offsets).sum(axis=2) / (chances.sum(axis=2) + 1)
 
     def _directions(self, films: Ints) -> Floats:
-        audiences = self.arrays["choices"][films]
-        return ratio(audiences, np.linalg.norm(audiences, axis=1, keepdims=True))
+        audiences = self.arrays["choices"].take(films, axis=0)
+        return ratio(audiences, np.sqrt(np.vecdot(audiences, audiences))[:, None])
+
+
+def _around_that_time(
+    history: History, errors: Floats, stars: Floats, when: Floats | None
+) -> Sequence[Floats | float]:
+    """For each span, the errors and stars of the ratings given within it, and their weight."""
+    if when is None:
+        return [0.0] * 3 * len(SPANS)
+    # A rating with no time is infinitely far from every other.
+    gaps = np.fmin(np.abs(history.times[:, None] - when), np.inf).astype(np.float32)
+    columns = []
+    for span in SPANS.values():
+        near = 1 / (1 + (gaps / span) ** 2)
+        weight = history.verdicts @ near
+        pull = history.verdicts * history.stars @ near - weight * stars
+        columns += [errors @ near / (weight + 2), pull / (weight + 1), np.log1p(weight)]
+    return columns

@@ -1,29 +1,24 @@
 from dataclasses import dataclass
 
-import torch
 from torch import Tensor, nn
 
+from recommender.engine.neural import training
+from recommender.engine.neural.matcher import Matcher
 from recommender.engine.neural.reading import Reading
 from recommender.engine.neural.stars_network import StarsNetwork
-
-HIDDEN = 16
 
 
 class Head(nn.Module):
     def __init__(self, size: int) -> None:
         super().__init__()
-        self.taste = nn.Linear(2 * size, size)
-        self.viewer_side = nn.Linear(size, HIDDEN)
-        self.film_side = nn.Linear(size, HIDDEN, bias=False)
-        self.verdict = nn.Linear(HIDDEN, 1)
+        self.weights = Matcher.trainable(size)
+        self.matcher = training.learning(Matcher, self.weights)
 
     def encode(self, reading: Reading) -> Tensor:
-        return self.taste(reading.pooled()[:, 0])
+        return self.matcher.viewers(reading.pooled()[:, 0])
 
     def forward(self, viewers: Tensor, films: Tensor, usual: Tensor, leniency: Tensor) -> Tensor:
-        hidden = torch.relu(self.viewer_side(viewers) + self.film_side(films))
-        product = torch.einsum("...a,...a->...", viewers, films)
-        return (usual + leniency + product)[..., None] + self.verdict(hidden)
+        return (usual + leniency + self.matcher.match(viewers, films))[..., None]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,7 @@ class Popularity(Signal):
     """
 
     label = "Popularity"
+    personal = False
     columns = {
         "likes": RISING,
         "trend": RISING,
@@ -62,12 +63,8 @@ class Popularity(Signal):
         return {"table": np.column_stack(table).astype(np.float32)}
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        own = self.arrays["table"][films]
+        own = self.arrays["table"].take(films, axis=0)
         return np.broadcast_to(own, (history.versions, *own.shape))
-
-    def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
-        own = self.arrays["table"][:, [*self.columns].index(column)]
-        return np.broadcast_to(own, (history.versions, catalogue_size))
 
 
 def _surge(data: Dataset) -> Floats:

@@ -4,10 +4,11 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from recommender.engine.arrays import Arrays, Floats, Ints, pack, strongest, unpack
+from recommender.engine.arrays import Arrays, Floats, Ints, pack, strongest
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.signals.base import RISING, Signal, side_by_side
+from recommender.engine.signals.base import RISING, Signal
+from recommender.engine.sparse_rows import SparseRows
 
 HALF_LIVES = {"lately": 10, "just_now": 2}
 
@@ -43,21 +44,23 @@ class Succession(Signal):
         return pack("next", strongest(scaled, self.neighbours))
 
     @cached_property
-    def _next(self) -> sparse.csr_array:
-        return unpack("next", self.arrays)
+    def _next(self) -> SparseRows:
+        return SparseRows.unpack("next", self.arrays)
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        between = self._next[history.films][:, films].toarray()
-        totals = (_view(history, half_life) @ between for half_life in HALF_LIVES.values())
-        return side_by_side(history, films, *map(np.sqrt, totals))
+        counted, views = history.remembered(self, _views)
+        return np.sqrt(views @ self._next.block(counted, films)).transpose(1, 2, 0)
 
     def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
-        return np.sqrt(_view(history, HALF_LIVES[column]) @ self._next[history.films])
+        counted, views = history.remembered(self, _views)
+        return np.sqrt(self._next.sums(counted, views[[*self.columns].index(column)].T)).T
 
     def evidence(self, history: History, films: Ints) -> Floats:
-        return self._next[history.films][:, films].toarray() * history.recency(6)[0, :, None]
+        return self._next.block(history.films, films) * history.recency(6)[0, :, None]
 
 
-def _view(history: History, half_life: float) -> Floats:
-    weights = history.recency(half_life) * history.interest
-    return weights / (0.5 + weights.sum(axis=1, keepdims=True))
+def _views(history: History) -> tuple[Ints, Floats]:
+    """The viewer's films that count at all, and by how much: columns × versions × those."""
+    weights = np.array([history.recency(life) for life in HALF_LIVES.values()]) * history.interest
+    counted = np.flatnonzero(weights.any(axis=(0, 1)))
+    return history.films[counted], weights[..., counted] / (0.5 + weights.sum(2, keepdims=True))

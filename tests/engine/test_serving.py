@@ -1,0 +1,66 @@
+"""Serving needs none of the libraries that train, and agrees with them."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+import xgboost
+
+from recommender.engine import bundle
+from recommender.engine.combiners import forest
+from recommender.engine.neural.layers import Layers
+
+ASK_EVERYTHING = """
+import sys
+from pathlib import Path
+import numpy as np
+from recommender.engine import bundle
+from recommender.engine.history import Viewer
+
+model = bundle.load(Path(sys.argv[1]))
+model.warm_up()
+
+from numba.core import event
+
+with event.install_recorder("numba:compiler_lock") as compiling:
+    for count in (0, 1, 200):
+        ids = model.facts.ids[:count]
+        advice = model.advise(Viewer(ids, 1.0 + ids % 5, 1e5 * ids, genres=("Horror",)))
+        advice.explain(advice.top(20, obscurity=0.5, min_stars=2) + advice.similar([230], 5))
+        advice.anchors(3), advice.breakdown(231), advice.stars([232], np.array([1e6]))
+print(len(compiling.buffer), *{"torch", "xgboost", "sklearn", "pandas"} & {*sys.modules})
+"""
+
+
+def test_a_warm_model_compiles_nothing_and_loads_no_training_library(model, tmp_path):
+    bundle.save(model, tmp_path)
+    command = [sys.executable, "-c", ASK_EVERYTHING, tmp_path]
+    assert subprocess.check_output(command, text=True).split() == ["0"]
+
+
+def test_the_gru_is_torchs_on_tensors_and_on_arrays():
+    torch.manual_seed(0)
+    theirs, steps = torch.nn.GRU(5, 4), torch.randn(7, 3, 5)
+    weights = {f"gru.{name.removesuffix('_l0')}": own for name, own in theirs.named_parameters()}
+    expected = theirs(steps)[0].detach()
+    torch.testing.assert_close(Layers(weights, torch).gru("gru", steps), expected)
+    arrays = {name: own.detach().numpy() for name, own in weights.items()}
+    np.testing.assert_allclose(Layers(arrays).gru("gru", steps.numpy()), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("least_leaf", [1, 60, 1000], ids=["full", "ragged", "stumps"])
+def test_flattened_trees_predict_and_share_as_xgboost_does(least_leaf):
+    # Rounded, so that many features fall exactly on a split.
+    features = np.random.default_rng(0).normal(size=(400, 4)).round(1).astype(np.float32)
+    rows = xgboost.DMatrix(features, 1 + features[:, 0] * features[:, 1] + features[:, 2])
+    settings = {"max_depth": 4, "min_child_weight": least_leaf, "base_score": 0.0}
+    booster = xgboost.train(settings, rows, 10)
+    trees = forest.flattened(booster, depth=4)
+    shares = forest.shares(trees, features)
+    theirs = booster.predict(rows, pred_contribs=True, approx_contribs=True)
+    np.testing.assert_allclose(shares, theirs[:, :-1], atol=1e-5)
+    np.testing.assert_allclose(
+        forest.start(trees) + shares.sum(1), booster.predict(rows), atol=1e-5
+    )
