@@ -1,11 +1,12 @@
 """Turns the database into the engine's arrays."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import F, Q
+from django.db.models import Q, QuerySet
 
 from accounts.guest import Thumb
 from accounts.models import Member, Opinion
@@ -23,28 +24,30 @@ from recommender.epoch import EpochSeconds
 
 TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}
 BURST_SECONDS = 20
+WATCHED = Q(thumb__in=TAPS) | Q(stars__isnull=False) | Q(seen=True)
+HIDDEN = WATCHED & Q(muted=True) | ~WATCHED & Q(dismissed=True)
+SCORED = ~Q(**dict.fromkeys(CRITERIA))
 
 
 def viewer_of(member: Member | AnonymousUser) -> Viewer:
     if not isinstance(member, Member):
         return Viewer()
-    # Only numbers are read, since Django converts booleans and datetimes one by one.
-    watched = ~Q(thumb=Opinion.Thumb.NONE) | Q(stars__isnull=False) | Q(seen=True)
-    counted = member.opinions.filter(watched, muted=False).order_by(
-        F("rated_at").asc(nulls_first=True), "pk"
-    )
-    rows = counted.values_list("film_id", "thumb", "stars", EpochSeconds("rated_at"), *CRITERIA)
-    table = np.array(list(rows), float).reshape(-1, 4 + len(CRITERIA))
-    film_ids, thumbs, stars, times = table.T[:4]
-    tapped = np.select([thumbs == thumb for thumb in TAPS], list(TAPS.values()), np.nan)
-    hidden = member.opinions.filter(watched & Q(muted=True) | ~watched & Q(dismissed=True))
+    counted = member.opinions.filter(WATCHED, muted=False).order_by("pk")
+    table = _numbers(counted, "film_id", "thumb", "stars", EpochSeconds("rated_at"))
+    # Oldest first, after the undated. The database would take longer to sort them.
+    film_ids, thumbs, stars, times = table[np.argsort(np.fmax(table[:, 3], -np.inf), stable=True)].T
+    # Few opinions are hidden or score the criteria, so those columns are read for them alone.
+    rare = _numbers(member.opinions.filter(HIDDEN | SCORED), "film_id", HIDDEN, *CRITERIA)
+    criteria = np.full((len(film_ids), len(CRITERIA)), np.nan)
+    _, places, found = np.intersect1d(film_ids, rare[:, 0], assume_unique=True, return_indices=True)
+    criteria[places] = rare[found, 2:]
     return Viewer(
         film_ids=film_ids.astype(np.int64),
-        stars=np.where(np.isnan(stars), tapped, stars),
+        stars=_verdicts(thumbs, stars),
         times=_by_burst(times),
         genres=tuple(member.genres),
-        hidden_ids=np.array(list(hidden.values_list("film_id", flat=True)), np.int64),
-        criteria=_criteria(table[:, 4:]),
+        hidden_ids=rare[rare[:, 1] == 1, 0].astype(np.int64),
+        criteria=_criteria(criteria),
     )
 
 
@@ -57,6 +60,8 @@ def viewer_of_guest(thumbs: Mapping[int, Thumb]) -> Viewer:
 def advice_for(model: Model, viewer: Viewer) -> Advice:
     """The model's advice, in which films added since it was trained count too."""
     newer = viewer.film_ids[model.facts.rows(viewer.film_ids) < 0][-MOST_STAND_INS:]
+    if not len(newer):
+        return model.advise(viewer)
     films = Film.objects.filter(pk__in=newer.tolist()).values_list("pk", *SKETCHED)
     return model.advise(viewer, {pk: dict(zip(SKETCHED, own, strict=True)) for pk, *own in films})
 
@@ -67,17 +72,12 @@ def training_data() -> Dataset:
 
     community = load_ratings()
     opinions = Opinion.objects.filter(muted=False).exclude(thumb=Opinion.Thumb.NONE, stars=None)
-    rows = opinions.values_list("member_id", "film_id", "thumb", "stars", "rated_at", *CRITERIA)
-    members = np.array(
-        [
-            (-member, film, _stars(thumb, stars), _seconds(at), *scores)
-            for member, film, thumb, stars, at, *scores in rows
-        ],
-        float,
-    ).reshape(-1, 4 + len(CRITERIA))
+    columns = "member_id", "film_id", "thumb", "stars", EpochSeconds("rated_at"), *CRITERIA
+    table = _numbers(opinions, *columns)
+    members = -table[:, 0], table[:, 1], _verdicts(table[:, 2], table[:, 3]), table[:, 4]
     viewers, film_ids, stars, times = (
-        np.concatenate([community[name].to_numpy(), own.astype(community[name].dtype)])
-        for name, own in zip(("rater", "film_id", "stars", "time"), members.T[:4], strict=True)
+        np.concatenate([community[name].to_numpy(), own.astype(community[name].to_numpy().dtype)])
+        for name, own in zip(("rater", "film_id", "stars", "time"), members, strict=True)
     )
     # Read last, so that it holds every film that the ratings mention.
     films = _films()
@@ -88,7 +88,7 @@ def training_data() -> Dataset:
         stars=stars,
         times=times,
         private=viewers < 0,
-        criteria=_criteria(members[:, 4:], unscored_before=len(community)),
+        criteria=_criteria(table[:, 5:], unscored_before=len(community)),
     )
 
 
@@ -121,9 +121,13 @@ def _by_burst(times: Floats) -> Floats:
     return times[firsts][np.cumsum(firsts) - 1]
 
 
-def _stars(thumb: int, stars: float | None) -> float:
-    return stars or TAPS.get(thumb, np.nan)
+def _verdicts(thumbs: Floats, stars: Floats) -> Floats:
+    """The stars where they are given, or else what the thumb stands for."""
+    tapped = np.select([thumbs == thumb for thumb in TAPS], list(TAPS.values()), np.nan)
+    return np.where(np.isnan(stars), tapped, stars)
 
 
-def _seconds(moment: datetime | None) -> float:
-    return moment.timestamp() if moment else np.nan
+def _numbers(rows: QuerySet[Any], *columns: Any) -> Floats:
+    """Rows × columns, with NaN for null."""
+    cells = chain.from_iterable(rows.values_list(*columns))
+    return np.fromiter(cells, float).reshape(-1, len(columns))
