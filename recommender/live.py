@@ -18,6 +18,7 @@ from recommender.models import TrainingRun
 from recommender.runs import bundles, publishing
 
 CHECK_SECONDS = 1
+LARGEST_ARRAY = 24_000_000  # bytes; past 32 MiB glibc would take no notice
 
 
 @dataclass(frozen=True)
@@ -90,5 +91,8 @@ def _untrained() -> Live:
 
 
 def _warmed(live: Live) -> Live:
+    # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise each
+    # request would get its arrays afresh from the kernel, which can take a third of its time.
+    bytes(LARGEST_ARRAY)
     live.model.warm_up()
     return live

@@ -18,6 +18,8 @@ CELERY_ENVIRONMENT = {
     # `serve` says this once, without Celery's advice about options that it does not have.
     "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",
 }
+# One heap for all threads: glibc would give each its own, and each would grow to a request's peak.
+WEB_ENVIRONMENT = {"MALLOC_ARENA_MAX": "1"}
 
 
 def children(roles: Collection[str], listener: socket.socket | None) -> list[Child]:
@@ -33,7 +35,10 @@ def children(roles: Collection[str], listener: socket.socket | None) -> list[Chi
     ]
     chosen = [child for child in background if child.name in roles]
     if listener:
-        return [Child("web server", _web(listener), inherited_files=[listener.fileno()]), *chosen]
+        web = Child(
+            "web server", _web(listener), WEB_ENVIRONMENT, inherited_files=[listener.fileno()]
+        )
+        return [web, *chosen]
     return chosen
 
 
