@@ -16,7 +16,7 @@ from io import StringIO
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.utils.crypto import get_random_string
@@ -43,18 +43,13 @@ class Answer(NamedTuple):
 def headers_of(member: Member) -> dict[str, str]:
     session, token = logged_in(member).session.session_key, get_random_string(32)
     cookies = f"{settings.SESSION_COOKIE_NAME}={session}; {settings.CSRF_COOKIE_NAME}={token}"
-    return {
-        "Cookie": cookies,
-        "X-CSRFToken": token,
-        "Accept-Encoding": "gzip",
-        "Content-Type": "application/x-www-form-urlencoded",
-    }
+    return {"Cookie": cookies, "X-CSRFToken": token, "Accept-Encoding": "gzip"}
 
 
 def send(server: HTTPConnection, visit: Visit, headers: dict[str, str]) -> str:
-    method, body = ("POST", urlencode(visit.form)) if visit.form else ("GET", None)
+    headers = headers | visit.headers | {"Content-Type": visit.content_type}
     try:
-        server.request(method, visit.path, body, headers | visit.headers)
+        server.request(visit.method, visit.path, visit.body or None, headers)
         with server.getresponse() as response:
             response.read()
             return str(response.status)

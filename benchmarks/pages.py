@@ -25,14 +25,14 @@ from benchmarks.scene import copied_site, logged_in, new_member, some_films
 from benchmarks.timing import spread, timed
 from benchmarks.visits import VISITS, Visit, some_subjects
 from catalog.models import Film
-from recommender import explanation_log, live
+from recommender import explanation_log, live, nights
 
 IMPORT, IMPORTED_ROWS = "import", 5000
 
 
 def send(client: Client, visit: Visit) -> None:
-    ask = client.post if visit.form else client.get
-    response = ask(visit.path, visit.form, headers=visit.headers)
+    request = visit.method, visit.path, visit.body, visit.content_type
+    response = client.generic(*request, headers=visit.headers)
     if response.status_code != 200:
         raise SystemExit(f"{visit.path} answered {response.status_code}.")
 
@@ -40,7 +40,8 @@ def send(client: Client, visit: Visit) -> None:
 def measure(member: Member, page: str, repeats: int, profile: cProfile.Profile | None) -> str:
     """After each tap the member is put back as they were."""
     client, dice = logged_in(member), Random(0)
-    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {ApiToken(member=member).issue()}"
+    token = ApiToken(member=member, may_write=True).issue()
+    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {token}"
     films = dice.choices(some_subjects(), k=2 + repeats)
     first, second, *rest = (VISITS[page](film, dice) for film in films)
     held = list(member.opinions.all())
@@ -51,7 +52,7 @@ def measure(member: Member, page: str, repeats: int, profile: cProfile.Profile |
     with profile or nullcontext():
         seconds = [timed(send, client, visit)[0] for visit in rest]
     explanation_log.flush()
-    if first.form:
+    if first.method != "GET":
         with transaction.atomic():
             member.opinions.all().delete()
             member.opinions.bulk_create(held)
@@ -85,6 +86,9 @@ def main() -> None:
         import_module("recsite.wsgi")  # Starts up as a web process does.
         model = "trained" if live.live_model().run_id else "untrained"
         members = [new_member(count) for count in options.opinions]
+        night = nights.start(host=members[0], name="Benchmark")
+        for member in members:
+            nights.join(night=night, member=member)
         print(f"{Film.objects.count():,} films, {model} model. Median / p95 in ms, and queries.")
         print(f"{'opinions':12}", *(f"{count:20,}" for count in options.opinions), sep=" | ")
         for page in (page for page in options.only if page != IMPORT):

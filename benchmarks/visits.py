@@ -1,5 +1,6 @@
 """The requests that members make. Each names another film or query from the last."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
@@ -7,15 +8,19 @@ from urllib.parse import urlencode
 
 from benchmarks.scene import some_films
 from catalog.models import Film
+from recommender.models import Night
 
 HTMX = {"HX-Request": "true"}
+FORM, JSON = "application/x-www-form-urlencoded", "application/json"
 
 
 @dataclass(frozen=True)
 class Visit:
     path: str
-    form: dict[str, str] | None = None  # makes it a POST
     headers: dict[str, str] = field(default_factory=dict)
+    method: str = "GET"
+    body: str = ""
+    content_type: str = FORM
 
 
 def some_subjects() -> list[Film]:
@@ -27,20 +32,40 @@ def _query(film: Film, dice: Random) -> str:
     return dice.choice([film.title, dice.choice(film.title.split()), *film.genres[:1]])
 
 
+def _tap(film: Film, dice: Random) -> Visit:
+    form = {"tap": dice.choice(["like", "dislike", "watchlist"])}
+    return Visit(f"/films/{film.pk}/tap/", HTMX, "POST", urlencode(form))
+
+
+def _rating(film: Film, dice: Random) -> Visit:
+    body = json.dumps({"stars": dice.randint(1, 5)})
+    return Visit(f"/api/v1/opinions/{film.pk}", {}, "PATCH", body, JSON)
+
+
+def _get(path: str, **query: object) -> Visit:
+    return Visit(f"{path}?{urlencode(query, doseq=True)}")
+
+
 VISITS: dict[str, Callable[[Film, Random], Visit]] = {
     "home": lambda film, dice: Visit("/"),
-    "browse": lambda film, dice: Visit("/browse/?" + urlencode({"genre": film.genres[:1]}, True)),
+    "browse": lambda film, dice: _get("/browse/", genre=film.genres[:1]),
     "film": lambda film, dice: Visit(f"/films/{film.pk}/"),
-    "search": lambda film, dice: Visit("/search/?" + urlencode({"q": _query(film, dice)})),
+    "search": lambda film, dice: _get("/search/", q=_query(film, dice)),
     "suggestions": lambda film, dice: Visit(
-        "/search/suggestions/?" + urlencode({"q": film.title[: dice.randint(2, 10)]}), headers=HTMX
+        "/search/suggestions/?" + urlencode({"q": film.title[: dice.randint(2, 10)]}), HTMX
     ),
-    "tap": lambda film, dice: Visit(
-        f"/films/{film.pk}/tap/", {"tap": dice.choice(["like", "dislike", "watchlist"])}, HTMX
-    ),
-    "api picks": lambda film, dice: Visit("/api/v1/picks?count=24"),
-    "more like": lambda film, dice: Visit(f"/browse/?like={film.pk}&dial={dice.randint(-2, 2)}"),
-    "why": lambda film, dice: Visit(f"/films/{film.pk}/why/"),
+    "tap": _tap,
+    "more like": lambda film, dice: _get("/browse/", like=film.pk, dial=dice.randint(-2, 2)),
+    "by stars": lambda film, dice: _get("/browse/", genre=film.genres[:1], stars=4),
+    "why": lambda film, dice: Visit(f"/films/{film.pk}/why/", HTMX),
+    "first films": lambda film, dice: Visit("/welcome/films/"),
+    "watchlist": lambda film, dice: Visit("/watchlist/"),
     "history": lambda film, dice: Visit("/history/"),
     "taste": lambda film, dice: Visit("/taste/"),
+    "movie night": lambda film, dice: Visit(Night.objects.latest("pk").get_absolute_url()),
+    "api picks": lambda film, dice: _get("/api/v1/picks", count=24),
+    "api search": lambda film, dice: _get("/api/v1/search", q=_query(film, dice)),
+    "api similar": lambda film, dice: Visit(f"/api/v1/films/{film.pk}/similar"),
+    "api opinions": lambda film, dice: _get("/api/v1/opinions", limit=100),
+    "api rating": _rating,
 }
