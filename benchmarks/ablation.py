@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from recommender.engine import plan, replay, stacking, training
 from recommender.engine.ensemble import Ensemble
+from recommender.engine.learning import plan, replay, stacking, training
 from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.lab.sources import from_files
 

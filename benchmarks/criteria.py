@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from recommender.engine import aggregation
 from recommender.engine.evaluation.splits import random_folds
+from recommender.engine.methods import aggregation
 from recommender.engine.scale import CRITERIA
 from recommender.lab.sources import from_files
 

@@ -14,11 +14,11 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Mask
 from recommender.engine.dataset import Dataset
-from recommender.engine.group import Attendee, choose_together
+from recommender.engine.learning.training import train
 from recommender.engine.model import Model
 from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.engine.scale import DUD
-from recommender.engine.training import train
+from recommender.engine.serving.group import Attendee, choose_together
 from recommender.lab.sources import from_files
 
 HIDDEN_SHARE = 0.4

@@ -20,10 +20,10 @@ from benchmarks.trainers import Fitted
 from recommender.engine import bundle
 from recommender.engine.dataset import Dataset
 from recommender.engine.evaluation.splits import random_folds
+from recommender.engine.learning.training import train
 from recommender.engine.measures import rmse
 from recommender.engine.model import Model
 from recommender.engine.recipes import DEFAULT, RECIPES
-from recommender.engine.training import train
 from recommender.lab.sources import from_files
 
 SWEEPS = (2, 3, 4, 6, 8, 11, 15)

@@ -12,14 +12,14 @@ from accounts.guest import Thumb
 from accounts.models import Member, Opinion
 from catalog.models import Film
 from recommender.engine import untrained
-from recommender.engine.advice import Advice
 from recommender.engine.arrays import Floats
 from recommender.engine.dataset import Dataset
 from recommender.engine.films import Films
 from recommender.engine.history import Viewer
 from recommender.engine.model import Model
 from recommender.engine.scale import CRITERIA, DISLIKE, LIKE
-from recommender.engine.stand_ins import MOST_STAND_INS, SKETCHED
+from recommender.engine.serving.advice import Advice
+from recommender.engine.serving.stand_ins import MOST_STAND_INS, SKETCHED
 from recommender.epoch import EpochSeconds
 
 TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}

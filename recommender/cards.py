@@ -18,10 +18,10 @@ from catalog.posters.showing import poster_image
 from catalog.shelf import Shelf, current_shelf
 from recommender import explanation_log
 from recommender.bridge import advice_for, viewer_of, viewer_of_guest
-from recommender.engine.advice import Advice
 from recommender.engine.arrays import Ints, Mask
 from recommender.engine.history import Viewer
 from recommender.engine.reasons import Pick
+from recommender.engine.serving.advice import Advice
 from recommender.live import Live, live_model
 from recommender.titlecards.drawing import title_card
 from recommender.wording import word

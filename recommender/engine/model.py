@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.engine.advice import Advice
 from recommender.engine.ensemble import Ensemble
 from recommender.engine.facts import Facts
 from recommender.engine.history import Viewer
-from recommender.engine.likeness import ForAnyone
-from recommender.engine.stand_ins import Sketch
+from recommender.engine.serving.advice import Advice
+from recommender.engine.serving.likeness import ForAnyone
+from recommender.engine.serving.stand_ins import Sketch
 
 
 @dataclass(frozen=True)

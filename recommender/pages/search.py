@@ -4,7 +4,7 @@ import numpy as np
 
 from catalog.search import BEST_KEYWORDS, Matches, search
 from recommender.cards import Programme
-from recommender.engine.related import related
+from recommender.engine.serving.related import related
 
 LONGEST_QUERY = 200
 CONSIDERED = 200

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from recommender.cards import Card, Programme
 from recommender.engine.arrays import Mask
-from recommender.engine.group import Attendee, choose_together
 from recommender.engine.scale import HIGHEST
+from recommender.engine.serving.group import Attendee, choose_together
 from recommender.models import Seat
 
 PICKS = 13

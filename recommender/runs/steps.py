@@ -20,11 +20,12 @@ from jobs import queueing
 from jobs.attempt import Attempt, JobFailedError
 from jobs.models import LONG, State
 from jobs.running import HEARTBEAT_SECONDS, cause_of
-from recommender.engine import bundle, plan
+from recommender.engine import bundle
 from recommender.engine.arrays import Arrays
 from recommender.engine.dataset import Dataset
+from recommender.engine.learning import plan
+from recommender.engine.learning.training import THREADS, Progress, fitting_pool
 from recommender.engine.parts import Recipe
-from recommender.engine.training import THREADS, Progress, fitting_pool
 from recommender.models import TrainingRun, TrainingStep
 from recommender.runs import parcels
 

@@ -8,9 +8,9 @@ from jobs.attempt import Attempt, JobFailedError, SupersededError
 from jobs.background import do_safely
 from recommender.bridge import training_data
 from recommender.engine.errors import CannotTrain
+from recommender.engine.learning.report import Report
+from recommender.engine.learning.training import train
 from recommender.engine.recipes import RECIPES
-from recommender.engine.report import Report
-from recommender.engine.training import train
 from recommender.lab import findings, tunings
 from recommender.models import TrainingRun
 from recommender.runs import bundles, forgetting, publishing, scheduling, steps, vetting

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
-from recommender.engine.report import ENSEMBLE
+from recommender.engine.learning.report import ENSEMBLE
 from recommender.models import TrainingRun
 
 # A smaller gap never counts: on noise every NDCG is near zero, and they differ widely by chance.

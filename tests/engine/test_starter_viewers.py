@@ -7,8 +7,8 @@ import pytest
 
 from catalog.datasets.rdatasets import read_starter
 from recommender.engine.history import Viewer
+from recommender.engine.learning.training import train
 from recommender.engine.recipes import DEFAULT, RECIPES
-from recommender.engine.training import train
 from recommender.lab.sources import from_dataset
 
 HORROR = ["The Shining", "Halloween", "The Exorcist", "The Ring", "A Nightmare on Elm Street"]

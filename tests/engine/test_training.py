@@ -4,10 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from recommender.engine import bundle, plan
+from recommender.engine import bundle
 from recommender.engine.errors import BadBundle, CannotTrain
+from recommender.engine.learning import plan
+from recommender.engine.learning.training import train
 from recommender.engine.recipes import DEFAULT, RECIPES
-from recommender.engine.training import train
 from tests.engine import planted
 
 

@@ -4,7 +4,7 @@ import pytest
 from recommender.engine.facts import Facts
 from recommender.engine.films import Films
 from recommender.engine.franchises import first_parts
-from recommender.engine.variety import varied
+from recommender.engine.serving.variety import varied
 
 
 @pytest.mark.parametrize(

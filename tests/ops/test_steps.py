@@ -7,10 +7,10 @@ from django.core.files.storage import default_storage
 from jobs.attempt import JobFailedError
 from jobs.models import State
 from recommender.bridge import training_data
-from recommender.engine import plan
+from recommender.engine.learning import plan
+from recommender.engine.learning.training import fit_here
 from recommender.engine.parts import Blend, Recipe, use
 from recommender.engine.recipes import RECIPES
-from recommender.engine.training import fit_here
 from recommender.models import TrainingRun, TrainingStep
 from recommender.runs import parcels, steps
 

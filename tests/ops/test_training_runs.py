@@ -19,8 +19,8 @@ from recommender import live
 from recommender.bridge import viewer_of
 from recommender.engine import bundle
 from recommender.engine.errors import CannotTrain
+from recommender.engine.learning.report import ENSEMBLE, Report
 from recommender.engine.recipes import DEFAULT
-from recommender.engine.report import ENSEMBLE, Report
 from recommender.models import TrainingRun
 from recommender.runs import files, publishing, scheduling, training
 from recommender.runs.foreground import train_now

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from accounts.models import Member, Opinion
 from catalog.models import Film
+from recommender.engine.learning.report import ENSEMBLE, POPULARITY
 from recommender.engine.recipes import DEFAULT, RECIPES
-from recommender.engine.report import ENSEMBLE, POPULARITY
 from recommender.models import TrainingRun
 from recommender.runs.foreground import train_now
 from recommender.runs.vetting import reason_to_hold_back

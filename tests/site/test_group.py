@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from recommender.engine.facts import Facts
 from recommender.engine.films import Films
-from recommender.engine.group import WEAKEST_STARS, Attendee, choose_together
 from recommender.engine.history import Viewer
+from recommender.engine.serving.group import WEAKEST_STARS, Attendee, choose_together
 
 IDS = np.arange(100)
 NOTHING = [()] * len(IDS)

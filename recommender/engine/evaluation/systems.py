@@ -9,9 +9,9 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints, best
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import Viewer
+from recommender.engine.learning.report import ENSEMBLE, POPULARITY
 from recommender.engine.measures import TOP
 from recommender.engine.model import Model
-from recommender.engine.report import ENSEMBLE, POPULARITY
 
 
 class System(Protocol):

@@ -14,9 +14,9 @@ import torch
 from torch import Tensor, nn
 
 from recommender.engine.arrays import Arrays, Floats, Ints, nest, unnest
-from recommender.engine.baseline import VIEWER_DOUBT, fit_baseline, read_history
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
+from recommender.engine.methods.baseline import VIEWER_DOUBT, fit_baseline, read_history
 from recommender.engine.neural import training
 from recommender.engine.neural.compression import compress, expand, rows_of
 from recommender.engine.neural.film_table import FilmTable

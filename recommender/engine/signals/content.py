@@ -7,8 +7,8 @@ import numpy as np
 from recommender.engine.arrays import Arrays, Floats, Ints, pack, strongest
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History, average
+from recommender.engine.methods.sparse_rows import SparseRows
 from recommender.engine.signals.base import RISING, Signal
-from recommender.engine.sparse_rows import SparseRows
 
 SPARSE_FIELDS = {"words": 2, "directors": 1, "cast": 1}  # with their weight as evidence
 FIELDS = SPARSE_FIELDS | {"genres": 0.2}

@@ -9,9 +9,9 @@ from recommender.engine.arrays import Arrays, Floats, Ints, unit_rows
 from recommender.engine.dataset import Dataset
 from recommender.engine.films import leading_components
 from recommender.engine.history import History
+from recommender.engine.methods.solver import solve_each
 from recommender.engine.neural.compression import compress, rows_of
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
-from recommender.engine.solver import solve_each
 
 MOST_NUMBERS = 30_000_000  # in the kept samples; a large catalogue keeps fewer of them
 NOISE_DOUBT = 12.0  # imaginary ratings of average noisiness that every viewer starts with
@@ -43,7 +43,7 @@ class Factors(Signal):
     audience_axes: int = 32
 
     def learn(self, data: Dataset) -> Arrays:
-        from recommender.engine.gibbs import sample
+        from recommender.engine.methods.gibbs import sample
 
         watched = data.matrix()
         audience = leading_components(unit_rows(sparse.csr_array(watched.T)), self.audience_axes)

@@ -3,10 +3,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints
-from recommender.engine.baseline import fit_baseline, read_history
-from recommender.engine.clusters import find_centres, nearest
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History, average
+from recommender.engine.methods.baseline import fit_baseline, read_history
+from recommender.engine.methods.clusters import find_centres, nearest
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 

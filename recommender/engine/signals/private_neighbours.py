@@ -5,10 +5,10 @@ import numpy as np
 from scipy import sparse
 
 from recommender.engine.arrays import Arrays, Floats, Ints, best, pack, unpack
-from recommender.engine.contributions import agreement, film_totals
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.neighbourhood import Neighbourhood
+from recommender.engine.methods.neighbourhood import Neighbourhood
+from recommender.engine.methods.private_sums import agreement, film_totals
 from recommender.engine.scale import NO_VERDICT
 
 SHARES = {"counts": 0.1, "sums": 0.55, "agreement": 0.35}  # of the privacy budget
@@ -50,7 +50,7 @@ class PrivateNeighbours(Neighbourhood):
         }
 
     def _release(self, data: Dataset) -> tuple[Floats, Floats, Ints, Floats, float]:
-        from recommender.engine.privacy import calibrate, with_noise
+        from recommender.engine.methods.privacy import calibrate, with_noise
 
         whole = calibrate(self.epsilon, self.delta)
         sigmas = {name: whole / share**0.5 for name, share in SHARES.items()}

@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-from recommender.engine.training import train
+from recommender.engine.learning.training import train
 from tests.engine import planted
 
 MANUAL = Path(__file__).parents[3] / "docs" / "models.md"

@@ -3,13 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from recommender.engine import aggregation, plan
 from recommender.engine.errors import CannotTrain
 from recommender.engine.history import History
+from recommender.engine.learning import plan
+from recommender.engine.learning.training import train
+from recommender.engine.methods import aggregation
 from recommender.engine.parts import Blend, Recipe, use, use_if_possible
 from recommender.engine.recipes import RECIPES
 from recommender.engine.signals.strengths import Strengths
-from recommender.engine.training import train
 
 FINE_VISUALS, POOR_VISUALS = 1, 2
 

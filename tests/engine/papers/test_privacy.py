@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from recommender.engine import privacy
-from recommender.engine.contributions import agreement, film_totals
 from recommender.engine.dataset import Dataset
 from recommender.engine.errors import CannotTrain
+from recommender.engine.learning.training import train
+from recommender.engine.methods import privacy
+from recommender.engine.methods.private_sums import agreement, film_totals
 from recommender.engine.recipes import RECIPES
 from recommender.engine.signals import private_neighbours
-from recommender.engine.training import train
 
 RECIPE = RECIPES["private"]
 

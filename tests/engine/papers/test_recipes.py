@@ -3,12 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from recommender.engine import bundle, plan
+from recommender.engine import bundle
 from recommender.engine.history import Viewer
+from recommender.engine.learning import plan
+from recommender.engine.learning.report import ENSEMBLE, POPULARITY
 from recommender.engine.people import ANYONE, Person
 from recommender.engine.recipes import RECIPES, VARIANTS
-from recommender.engine.related import related
-from recommender.engine.report import ENSEMBLE, POPULARITY
+from recommender.engine.serving.related import related
 from recommender.engine.signals.multitask import Multitask
 from recommender.engine.signals.people_clusters import PeopleClusters
 from recommender.engine.signals.viewer_neighbours import ViewerNeighbours

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.causes import Cause, causes, people_behind
-from recommender.engine.ranker import Ranker
 from recommender.engine.reasons import Breakdown, Kind, Reason
+from recommender.engine.serving.causes import Cause, causes, people_behind
+from recommender.engine.serving.ranker import Ranker
 from recommender.engine.signals.strengths import Strengths
 
 CHOSEN_GENRES = "Genres you chose"

@@ -6,8 +6,8 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, best, ratio
 from recommender.engine.history import History
-from recommender.engine.ranker import Ranker
 from recommender.engine.scale import HIGHEST
+from recommender.engine.serving.ranker import Ranker
 
 FAME_DISCOUNT = 0.5  # the share taken off of what a film would score for anyone at all
 GENRE_WEIGHT = 2.0

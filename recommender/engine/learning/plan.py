@@ -6,9 +6,9 @@ from typing import Literal
 from recommender.engine.arrays import Arrays, nest
 from recommender.engine.dataset import Dataset
 from recommender.engine.errors import CannotTrain
-from recommender.engine.holdout import Holdout
+from recommender.engine.learning.holdout import Holdout
+from recommender.engine.learning.replay import Replay
 from recommender.engine.parts import Blend, Part, Recipe
-from recommender.engine.replay import Replay
 
 PLENTY = 300_000  # ratings from which two splits give a combiner all the examples it can use
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, best
-from recommender.engine.ranker import Ranker, level
 from recommender.engine.reasons import Kind
+from recommender.engine.serving.ranker import Ranker, level
 
 MOST_VERSIONS = 32  # of the history, however many picks are explained at once
 LATEST_LIKES = 2  # The sequence signals lean on these, and cannot name their evidence.

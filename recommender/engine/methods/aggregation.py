@@ -13,7 +13,7 @@ STARS_PER_UNIT = (HIGHEST - LOWEST) / 12 * 13  # The paper divides marks of 1 to
 
 def learn(data: Dataset, hidden_units: int, seed: int = 0) -> Arrays:
     """Adaline if there are no hidden units. It learns from the ratings with all four scores."""
-    from recommender.engine.delta_rule import adaline_epoch, backpropagation_epoch
+    from recommender.engine.methods.delta_rule import adaline_epoch, backpropagation_epoch
 
     criteria, stars = complete(data)
     inputs, targets = _with_bias(_units(criteria)), _units(stars)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.baseline import read_history
 from recommender.engine.history import History
+from recommender.engine.methods.baseline import read_history
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 

@@ -10,8 +10,8 @@ from recommender.engine.dataset import Dataset
 from recommender.engine.ensemble import Ensemble
 from recommender.engine.history import History
 from recommender.engine.measures import DISCOUNTS, TOP, ideal_gain
-from recommender.engine.ranker import LONGEST_HISTORY
 from recommender.engine.scale import DAY
+from recommender.engine.serving.ranker import LONGEST_HISTORY
 
 MOST_MOMENTS = 1600  # in one replay
 MOMENTS_PER_VIEWER = 12

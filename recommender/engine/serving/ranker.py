@@ -8,7 +8,7 @@ from recommender.engine.ensemble import Ensemble
 from recommender.engine.facts import Facts
 from recommender.engine.history import History
 from recommender.engine.scale import NO_VERDICT
-from recommender.engine.scouting import Scouting
+from recommender.engine.serving.scouting import Scouting
 
 ODDS_PER_STAR = 2.0
 LONGEST_HISTORY = 600  # Earlier films weigh next to nothing in the order, and cost time.

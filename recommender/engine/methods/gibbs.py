@@ -12,7 +12,7 @@ from scipy import linalg, stats
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.dataset import Dataset
-from recommender.engine.solver import paired_dots, solve_rows
+from recommender.engine.methods.solver import paired_dots, solve_rows
 
 
 class Side:

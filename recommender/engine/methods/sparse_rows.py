@@ -11,7 +11,7 @@ from numba import float32, int64, types, uint32
 from scipy import sparse
 
 from recommender.engine.arrays import Arrays, Floats, Ints, pack, unnest
-from recommender.engine.compiled import compiled, reads
+from recommender.engine.methods.compiled import compiled, reads
 
 Csr = tuple[Ints, Ints, Floats]  # where each row starts, then each entry's column and value
 CSR = types.Tuple([reads(uint32), reads(uint32), reads(float32)])

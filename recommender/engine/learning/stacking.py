@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.engine import plan, replay
 from recommender.engine.arrays import Arrays, nest
 from recommender.engine.combiners.base import Examples
 from recommender.engine.dataset import Dataset
 from recommender.engine.ensemble import Ensemble
 from recommender.engine.errors import CannotTrain
+from recommender.engine.learning import plan, replay
+from recommender.engine.learning.report import ENSEMBLE, POPULARITY
 from recommender.engine.measures import rmse
 from recommender.engine.parts import Blend
-from recommender.engine.report import ENSEMBLE, POPULARITY
 
 # Signals' arrays for each split, and under None for all the data. A split's are dropped once
 # they have served, since together they outweigh the model several times.

@@ -8,16 +8,16 @@ from dataclasses import replace
 import joblib
 from threadpoolctl import threadpool_limits
 
-from recommender.engine import plan
 from recommender.engine.arrays import Arrays
 from recommender.engine.dataset import Dataset
 from recommender.engine.errors import CannotTrain
 from recommender.engine.facts import Facts
+from recommender.engine.learning import plan
+from recommender.engine.learning.plan import Step
+from recommender.engine.learning.report import ENSEMBLE, POPULARITY, Report
+from recommender.engine.learning.stacking import Fitted, stack_order, stack_stars, unstacked
 from recommender.engine.model import Model
 from recommender.engine.parts import Recipe
-from recommender.engine.plan import Step
-from recommender.engine.report import ENSEMBLE, POPULARITY, Report
-from recommender.engine.stacking import Fitted, stack_order, stack_stars, unstacked
 
 Progress = Callable[[str, float], None]
 

@@ -12,12 +12,12 @@ from functools import cached_property
 import numpy as np
 from scipy.special import logit
 
-from recommender.engine.advice import Advice
 from recommender.engine.arrays import Floats, Ints, Mask, best
 from recommender.engine.facts import Facts
 from recommender.engine.history import Viewer
 from recommender.engine.scale import DUD, LIKED, NO_VERDICT
-from recommender.engine.variety import varied
+from recommender.engine.serving.advice import Advice
+from recommender.engine.serving.variety import varied
 
 WEAKEST_STARS = DUD + 0.25  # Anything less is nearer to a dud than to three stars.
 MOST_CANDIDATES = 800

@@ -4,19 +4,19 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from recommender.engine import likeness
 from recommender.engine.arrays import Floats, Ints, Mask
-from recommender.engine.chosen_genres import genre_pull
 from recommender.engine.ensemble import Ensemble
-from recommender.engine.explaining import Explainer
 from recommender.engine.facts import Facts
 from recommender.engine.history import Viewer, average
-from recommender.engine.ranker import LONGEST_HISTORY, Ranker
 from recommender.engine.reasons import Breakdown, Kind, Pick, Reason
 from recommender.engine.scale import HIGHEST, LOWEST, NO_VERDICT
-from recommender.engine.selection import Selection
-from recommender.engine.stand_ins import Sketch, rows_with_stand_ins
-from recommender.engine.variety import varied
+from recommender.engine.serving import likeness
+from recommender.engine.serving.chosen_genres import genre_pull
+from recommender.engine.serving.explaining import Explainer
+from recommender.engine.serving.ranker import LONGEST_HISTORY, Ranker
+from recommender.engine.serving.selection import Selection
+from recommender.engine.serving.stand_ins import Sketch, rows_with_stand_ins
+from recommender.engine.serving.variety import varied
 
 Ids = Sequence[int] | Ints
 UNKNOWN_ODDS = -3.0  # for a film that is newer than the model

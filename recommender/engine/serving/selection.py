@@ -7,8 +7,8 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, best
 from recommender.engine.facts import Facts
-from recommender.engine.fame_dial import fame_lean, favourites
-from recommender.engine.scouting import Scouting
+from recommender.engine.serving.fame_dial import fame_lean, favourites
+from recommender.engine.serving.scouting import Scouting
 
 STARS_AT_ONCE = 2000
 
