@@ -45,7 +45,9 @@ def test_the_gru_is_torchs_on_tensors_and_on_arrays():
     theirs, steps = torch.nn.GRU(5, 4), torch.randn(7, 3, 5)
     weights = {f"gru.{name.removesuffix('_l0')}": own for name, own in theirs.named_parameters()}
     expected = theirs(steps)[0].detach()
-    torch.testing.assert_close(Layers(weights, torch).gru("gru", steps), expected)
+    torch.testing.assert_close(
+        Layers(weights, torch, torch.nn.functional).gru("gru", steps), expected
+    )
     arrays = {name: own.detach().numpy() for name, own in weights.items()}
     np.testing.assert_allclose(Layers(arrays).gru("gru", steps.numpy()), expected, atol=1e-6)
 

@@ -24,7 +24,9 @@ class Committee(Layers):
     def scores(self, features: Values) -> Values:
         """Members × rows."""
         votes = self.weights["votes.weight"]
-        hidden = self.silu(self.linear("hidden", features)).reshape(len(features), *votes.shape)
+        hidden = self.functions.silu(self.linear("hidden", features)).reshape(
+            len(features), *votes.shape
+        )
         return (hidden.swapaxes(0, 1) @ votes[..., None])[..., 0]
 
     def shares(self, features: Floats) -> Floats:
@@ -33,5 +35,5 @@ class Committee(Layers):
         votes = self.weights["votes.weight"]
         moves = features @ hidden.T
         moves[np.abs(moves) < SMALLEST_MOVE] = SMALLEST_MOVE
-        slopes = (self.silu(bias + moves) - self.silu(bias)) / moves
+        slopes = (self.functions.silu(bias + moves) - self.functions.silu(bias)) / moves
         return slopes * (votes.ravel() / len(votes)) @ hidden * features

@@ -11,6 +11,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from recommender.engine.arrays import Arrays, unnest
+from recommender.engine.neural import functions
 
 Values: TypeAlias = Any  # an array or a tensor
 
@@ -21,6 +22,7 @@ class Layers:
 
     weights: Mapping[str, Values]
     library: ModuleType = np
+    functions: ModuleType = functions
 
     @classmethod
     def stored(cls, name: str, arrays: Arrays) -> Self:
@@ -29,31 +31,22 @@ class Layers:
 
     def linear(self, name: str, values: Values) -> Values:
         weight, bias = self.weights[f"{name}.weight"], self.weights.get(f"{name}.bias")
-        return _affine(values, weight, bias)
-
-    def silu(self, values: Values) -> Values:
-        half = values / 2
-        return half * self.library.tanh(half) + half
+        return self.functions.linear(values, weight, bias)
 
     def gru(self, name: str, steps: Values) -> Values:
         """The state after each step, as from `torch.nn.GRU`: steps × sequences × size."""
         kinds = ("weight_ih", "bias_ih", "weight_hh", "bias_hh")
         reading, reading_bias, memory, memory_bias = (self.weights[f"{name}.{k}"] for k in kinds)
-        size, tanh = memory.shape[1], self.library.tanh
-        inputs = _affine(steps, reading, reading_bias)
-        state, states = self.library.zeros_like(inputs[0, :, :size]), []
-        for for_gates, for_news in zip(inputs[..., :-size], inputs[..., -size:], strict=True):
-            recalled = state @ memory.T + memory_bias
-            gates = 0.5 + 0.5 * tanh(0.5 * (for_gates + recalled[:, :-size]))  # the sigmoid
-            news = tanh(for_news + gates[:, :size] * recalled[:, -size:])
-            state = news + gates[:, size:] * (state - news)
+        linear, sigmoid = self.functions.linear, self.functions.sigmoid
+
+        def thirds(values: Values) -> Values:
+            return values.reshape(*values.shape[:-1], 3, -1).swapaxes(-2, -3)
+
+        inputs = thirds(linear(steps, reading, reading_bias))
+        state, states = self.library.zeros_like(inputs[0, 0]), []
+        for reset, keep, news in inputs:
+            for_reset, for_keep, for_news = thirds(linear(state, memory, memory_bias))
+            news = self.library.tanh(news + sigmoid(reset + for_reset) * for_news)
+            state = news + sigmoid(keep + for_keep) * (state - news)
             states.append(state)
         return self.library.stack(states)
-
-
-def _affine(values: Values, weight: Values, bias: Values | None) -> Values:
-    """As one product: NumPy would make one for each entry of the leading axes."""
-    rows = values.reshape(-1, values.shape[-1]) @ weight.T
-    if bias is not None:
-        rows += bias
-    return rows.reshape(*values.shape[:-1], len(weight))

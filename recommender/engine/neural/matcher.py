@@ -32,4 +32,4 @@ class Matcher(Layers):
         """One number for each pair. All axes but the last are broadcast."""
         hidden = self.linear("viewer_side", viewers) + self.linear("film_side", films)
         product = self.library.einsum("...a,...a->...", viewers, films)
-        return product + self.linear("verdict", hidden.clip(min=0))[..., 0]
+        return product + self.linear("verdict", self.functions.relu(hidden))[..., 0]

@@ -51,7 +51,7 @@ def assembled(parts: list[nn.Module], seed: int, device: torch.device) -> nn.Mod
 
 def learning(kind: type[OnLayers], weights: nn.Module) -> OnLayers:
     """A network on weights that torch can train."""
-    return kind(dict(weights.named_parameters()), torch)
+    return kind(dict(weights.named_parameters()), torch, nn.functional)
 
 
 def optimise(
