@@ -1,16 +1,19 @@
 """Reading and changing members' opinions. Every tap and every undo goes through here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, astuple, dataclass, fields
 from datetime import datetime, timedelta
 
 from django.core import signing
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.http import Http404
 from django.utils import timezone
 
 from accounts.models import Member, Opinion
 from accounts.stance import Stance
+from catalog.models import Film
 
 STANCE_FIELDS = [field.name for field in fields(Stance)]
 UNDO_LIFETIME = timedelta(days=1)
@@ -39,19 +42,33 @@ def watchlist_of(member: Member) -> QuerySet[Opinion, int]:
     return saved.values_list("film_id", flat=True)
 
 
-@transaction.atomic
+class FilmGone(Http404):
+    """An import or a merge removed the film after the request had looked it up."""
+
+
+@contextmanager
+def _transaction_on(film_id: int) -> Iterator[None]:
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError as error:
+        if Film.objects.filter(pk=film_id).exists():
+            raise
+        raise FilmGone from error
+
+
 def change(*, member: Member, film_id: int, how: Callable[[Stance], Stance]) -> Change:
-    opinion = _locked(member, film_id)
-    before = _stance(opinion)
-    dates = [when and when.isoformat() for when in (opinion.rated_at, opinion.updated_at)]
-    after = how(before)
-    rating_stands = (before.thumb, before.stars) == (after.thumb, after.stars)
-    _store(opinion, after, opinion.rated_at if rating_stands else timezone.now())
+    with _transaction_on(film_id):
+        opinion = _locked(member, film_id)
+        before = _stance(opinion)
+        dates = [when and when.isoformat() for when in (opinion.rated_at, opinion.updated_at)]
+        after = how(before)
+        rating_stands = (before.thumb, before.stars) == (after.thumb, after.stars)
+        _store(opinion, after, opinion.rated_at if rating_stands else timezone.now())
     snapshot = [astuple(before), *dates]
     return Change(before, after, signing.dumps(snapshot, salt=_salt(member, film_id)))
 
 
-@transaction.atomic
 def undo(*, member: Member, film_id: int, token: str) -> Stance:
     """Put an opinion back exactly as a change found it, dates included.
 
@@ -60,8 +77,9 @@ def undo(*, member: Member, film_id: int, token: str) -> Stance:
     values, *dates = signing.loads(token, salt=_salt(member, film_id), max_age=UNDO_LIFETIME)
     rated_at, updated_at = (when and datetime.fromisoformat(when) for when in dates)
     stance = Stance(*values)
-    _store(_locked(member, film_id), stance, rated_at)
-    member.opinions.filter(film=film_id).update(updated_at=updated_at)
+    with _transaction_on(film_id):
+        _store(_locked(member, film_id), stance, rated_at)
+        member.opinions.filter(film=film_id).update(updated_at=updated_at)
     return stance
 
 

@@ -1,4 +1,5 @@
 import pytest
+from django.http import Http404
 
 from accounts import opinions
 from accounts.stance import Tap
@@ -28,3 +29,10 @@ def test_an_opinion_that_says_nothing_is_not_kept(tap):
     assert tap(Tap.UNLIKE) is None
     assert tap(Tap.WATCHLIST) is not None
     assert tap(Tap.UNWATCHLIST) is None
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_tap_on_a_film_that_has_just_been_removed_is_not_found(tap):
+    Film.objects.all().delete()
+    with pytest.raises(Http404):
+        tap(Tap.LIKE)
