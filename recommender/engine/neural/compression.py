@@ -37,10 +37,12 @@ def expand(stored: Arrays) -> Arrays:
     return {name: rows_of(stored, name) for name in stored if not name.endswith(SCALE)}
 
 
-def dots_with_rows(stored: Arrays, name: str, vectors: Floats) -> Floats:
-    """Vectors × all the rows of an eight-bit matrix, which is never expanded."""
-    dots = _dots(stored[name], np.ascontiguousarray(vectors, np.float32))
-    dots *= stored[name + SCALE].T
+def dots_with_rows(
+    stored: Arrays, name: str, vectors: Floats, rows: Ints | slice = slice(None)
+) -> Floats:
+    """Vectors × rows of an eight-bit matrix, which is never expanded."""
+    dots = _dots(stored[name][rows], np.ascontiguousarray(vectors, np.float32))
+    dots *= stored[name + SCALE][rows].T
     return dots
 
 

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,17 +11,17 @@ from recommender.engine.dataset import Dataset
 from recommender.engine.films import leading_components
 from recommender.engine.history import History
 from recommender.engine.methods.solver import solve_each
-from recommender.engine.neural.compression import compress, rows_of
+from recommender.engine.neural.compression import compress, dots_with_rows, rows_of
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 MOST_NUMBERS = 30_000_000  # in the kept samples; a large catalogue keeps fewer of them
+FILMS_AT_ONCE = 256  # of a history: few enough for their samples to stay in the processor's cache
 NOISE_DOUBT = 12.0  # imaginary ratings of average noisiness that every viewer starts with
 
 
 class FoldedIn(NamedTuple):
     vectors: Floats  # the viewer's most likely ones: samples × versions × (rank + 1)
     usual_stars: Floats  # versions × 1
-    own_films: Floats  # the samples of the history's films
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,25 +71,29 @@ class Factors(Signal):
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         viewer = history.remembered(self, self._fold_in)
-        guesses = self._predict(viewer.vectors, self._samples(films))
+        guesses = _meeting_bias(viewer.vectors) @ self._samples(films).mT
+        guesses += viewer.vectors[..., -1:] + self.arrays["mean"]
         stars = guesses.mean(axis=0)
         doubt = np.sqrt(np.square(guesses - stars).mean(axis=0))
         return side_by_side(history, films, stars, stars - viewer.usual_stars, doubt)
+
+    def fitted(self, history: History) -> Floats:
+        """The stars of `score` for the history's own films, without expanding their samples."""
+        vectors = history.remembered(self, self._fold_in).vectors
+        end_to_end = _meeting_bias(vectors).swapaxes(0, 1).reshape(history.versions, -1)
+        totals = dots_with_rows(self.arrays, "films", end_to_end, history.films)
+        return totals / len(vectors) + vectors[..., -1:].mean(axis=0) + self.arrays["mean"]
 
     def _samples(self, films: Ints) -> Floats:
         """Samples × films × (rank + 1), with each film's bias last."""
         shape = len(films), len(self.arrays["links"]), self.rank + 1
         return rows_of(self.arrays, "films", films).reshape(shape).swapaxes(0, 1)
 
-    def _predict(self, vectors: Floats, samples: Floats) -> Floats:
-        """Samples × versions × films."""
-        meeting = vectors.copy()
-        meeting[..., -1] = 1  # The viewer's bias makes way, to let the film's bias through.
-        return meeting @ samples.mT + (vectors[..., -1:] + self.arrays["mean"])
-
     def _fold_in(self, history: History) -> FoldedIn:
-        samples, judged = self._samples(history.films), history.verdicts
-        gram, pull = _normal_equations(samples, history.stars - self.arrays["mean"], judged)
+        stars, judged = history.stars - self.arrays["mean"], history.verdicts
+        blocks = (np.s_[at : at + FILMS_AT_ONCE] for at in range(0, len(stars) or 1, FILMS_AT_ONCE))
+        parts = (_sums(self._samples(history.films[b]), stars[b], judged[:, b]) for b in blocks)
+        gram, pull, squares = (reduce(np.add, each) for each in zip(*parts, strict=True))
         chosen = history.weights @ self.arrays["choices"].take(history.films, axis=0)
         prior = _describe(chosen, history.weights.sum(axis=1)) @ self.arrays["links"]
         precisions, size = self.arrays["precisions"], self.rank + 1
@@ -102,25 +107,35 @@ class Factors(Signal):
 
         # Some people rate more steadily than others: solve, see how well that fits, solve again.
         usual_noise, count = self.arrays["noise"], judged.sum(axis=1, keepdims=True)
-        misses = np.square(history.stars - self._predict(solve(usual_noise), samples)).mean(axis=0)
-        errors = (misses * judged).sum(axis=1, keepdims=True)
+        first = solve(usual_noise)
+        misses = squares + np.vecdot(first, (gram @ first[..., None])[..., 0] - 2 * pull)
+        errors = misses.mean(axis=0)[:, None]
         vectors = solve((NOISE_DOUBT * usual_noise + errors * 1.05) / (NOISE_DOUBT + count))
-        usual_stars = (judged @ history.stars[:, None] + 3 * self.arrays["mean"]) / (count + 3)
-        return FoldedIn(vectors, usual_stars, samples)
+        return FoldedIn(vectors, self.arrays["mean"] + judged @ stars[:, None] / (count + 3))
 
 
-def _normal_equations(samples: Floats, stars: Floats, judged: Floats) -> tuple[Floats, Floats]:
-    """XᵀX and Xᵀy for each sample and version.
+def _meeting_bias(vectors: Floats) -> Floats:
+    """With a one in place of the viewer's bias, to let the film's bias through a product."""
+    meeting = vectors.copy()
+    meeting[..., -1] = 1
+    return meeting
+
+
+def _sums(samples: Floats, stars: Floats, judged: Floats) -> tuple[Floats, Floats, Floats]:
+    """XᵀX, Xᵀy and yᵀy for each sample and version.
 
     X is the samples with a one in place of the film's bias, and y is the stars less that bias.
-    Both follow from the samples' own sums and products, so X is never written out.
+    All follow from the samples' own sums and products, so X is never written out.
     """
-    gram, sums = _products(samples, judged), judged @ samples
-    pull = judged * stars @ samples - gram[..., -1]
-    pull[..., -1] = judged @ stars - sums[..., -1]
+    gram, starred = _products(samples, judged), judged * stars
+    both = np.concatenate([judged, starred]) @ samples
+    sums, by_stars = both[:, : len(judged)], both[:, len(judged) :]
+    squares = starred @ stars - 2 * by_stars[..., -1] + gram[..., -1, -1]
+    pull = by_stars - gram[..., -1]
+    pull[..., -1] = starred.sum(axis=1) - sums[..., -1]
     sums[..., -1] = judged.sum(axis=1)
     gram[..., -1] = gram[..., -1, :] = sums
-    return gram, pull
+    return gram, pull, squares
 
 
 def _products(samples: Floats, judged: Floats) -> Floats:

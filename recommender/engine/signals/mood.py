@@ -29,9 +29,7 @@ class Mood(Factors):
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         factors = super().score(history, films)
         stars, judged = factors[..., 0], history.verdicts
-        viewer = history.remembered(self, self._fold_in)
-        fitted = self._predict(viewer.vectors, viewer.own_films).mean(axis=0)
-        errors = judged * (history.stars - fitted)
+        errors = judged * (history.stars - self.fitted(history))
         recent = history.recency(10) * history.judged
         likeness = np.maximum(self._directions(history.films) @ self._directions(films).T, 0)
         alike = np.square(likeness)
