@@ -2,12 +2,15 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
 from django.urls import reverse
+
+# Before Python 3.12, the standard one would hold up every other thread while it worked.
+from django.utils.functional import cached_property
 
 from accounts.guest import Thumb, thumbs_of
 from accounts.models import Member
