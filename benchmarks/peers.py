@@ -7,6 +7,7 @@ This needs the "peers" extra. Errors are on a random fifth of the ratings.
 
 import argparse
 import statistics
+import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -62,13 +63,14 @@ def svdpp(known: Dataset, hidden: Dataset, epochs: int) -> None:
     print(f"  Surprise takes {seconds[1] / seconds[0]:.0f} times as long.")
 
 
-def default_model(data: Dataset, folder: Path | None) -> Model:
-    if folder and folder.exists():
-        return bundle.load(folder)
-    seconds, (model, _) = timed(train, RECIPES[DEFAULT], data)
-    print(f"Default training: {seconds:.0f} s; the process peaked at {peak_gigabytes():.1f} GB")
-    if folder:
+def default_model(data: Dataset, folder: Path) -> Model:
+    """Read back from its files and warmed, as a site's is."""
+    if not folder.exists():
+        seconds, (model, _) = timed(train, RECIPES[DEFAULT], data)
+        print(f"Default training: {seconds:.0f} s; the process peaked at {peak_gigabytes():.1f} GB")
         bundle.save(model, folder)
+    model = bundle.load(folder)
+    model.warm_up()
     return model
 
 
@@ -105,7 +107,8 @@ def main() -> None:
     fold = random_folds(data, 5, seed=0)[0]
     known, hidden = fold.training(data), data.where(fold.hidden)
     if "picks" in options.only:
-        picks(data, default_model(data, options.model))
+        with tempfile.TemporaryDirectory() as scratch:
+            picks(data, default_model(data, options.model or Path(scratch) / "model"))
     if "als" in options.only:
         als(known, hidden, options.rmse)
     if "svdpp" in options.only:
