@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from recommender.engine.history import History
+from recommender.engine.methods.small_systems import solve_each
 from recommender.engine.signals import factors
 from tests.engine import planted
 
@@ -40,3 +41,11 @@ def test_a_history_read_in_blocks_scores_as_one_read_whole(signal, monkeypatch):
 def test_the_fitted_stars_are_the_scores_of_the_historys_own_films(signal):
     scores = signal.score(VERSIONS, VERSIONS.films)[..., 0]
     np.testing.assert_allclose(signal.fitted(VERSIONS), scores, atol=1e-4)
+
+
+@pytest.mark.parametrize("size", [1, 9, 33])
+def test_small_systems_are_solved_as_lapack_solves_them(size):
+    roots, right = RANDOM.normal(size=(3, 5, size, 2 * size)), RANDOM.normal(size=(3, 5, size))
+    left = roots @ roots.mT + np.eye(size)
+    expected = np.linalg.solve(left, right[..., None])[..., 0]
+    np.testing.assert_allclose(solve_each(left, right), expected, atol=1e-5)

@@ -17,4 +17,4 @@ def reads(kind: Any, dimensions: int = 1) -> Any:
 
 
 def compiled(*arguments: Any) -> Callable[[Callable[..., Any]], Any]:
-    return numba.njit(arguments, cache=True, nogil=True, fastmath=True)
+    return numba.njit(arguments, cache=True, nogil=True, fastmath=True, error_model="numpy")

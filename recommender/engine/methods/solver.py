@@ -1,10 +1,9 @@
-"""Exact least squares for many small systems: each step of Gibbs sampling, and folding in."""
+"""The exact least-squares step of Gibbs sampling."""
 
 import numba
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.methods.compiled import compiled, reads
 
 FEWEST_FOR_BLAS = 8
 
@@ -73,23 +72,6 @@ def _draw(gram: Floats, right: Floats, noise: Floats) -> None:
         right[a] /= gram[a, a]
         for c in range(a):
             right[c] -= gram[a, c] * right[a]
-
-
-@compiled(reads(numba.float32, 3), reads(numba.float32, 2))
-def solve_each(grams: Floats, rights: Floats) -> Floats:
-    """The solution of each positive-definite system."""
-    solved = np.empty(rights.shape, np.float32)
-    gram, right = np.empty(grams.shape[1:]), np.empty(rights.shape[1])
-    no_noise = np.zeros(len(right))
-    for system in range(len(grams)):
-        for a in range(len(right)):
-            right[a] = rights[system, a]
-            for b in range(a + 1):
-                gram[a, b] = grams[system, a, b]
-        _draw(gram, right, no_noise)
-        for a in range(len(right)):
-            solved[system, a] = right[a]
-    return solved
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)

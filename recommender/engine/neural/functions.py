@@ -5,7 +5,7 @@ from scipy.special import expit
 
 from recommender.engine.arrays import Floats
 
-sigmoid = expit
+FEW = 256  # values, below which one slow call beats several quick ones
 
 
 def linear(values: Floats, weight: Floats, bias: Floats | None) -> Floats:
@@ -20,7 +20,10 @@ def relu(values: Floats) -> Floats:
     return np.maximum(values, 0)
 
 
+def sigmoid(values: Floats) -> Floats:
+    return expit(values) if values.size < FEW else np.tanh(values * 0.5) * 0.5 + 0.5
+
+
 def silu(values: Floats) -> Floats:
-    """By way of tanh, which is far quicker than `expit` on a large array."""
-    half = values / 2
+    half = values * 0.5
     return half * np.tanh(half) + half

@@ -52,13 +52,14 @@ def people_behind(
 ) -> list[tuple[Kind, str] | None]:
     """Someone shared with each pick's main cause, where that link carries enough of its effect."""
     films, facts = ranker.history.films, ranker.facts
+    pairs = {n: (picks.item(n), films.item(own[0].position)) for n, own in enumerate(found) if own}
     people: list[tuple[Kind, str] | None] = [None] * len(picks)
     roles = (Kind.CAST, "cast", facts.cast), (Kind.DIRECTOR, "directors", facts.directors)
     for kind, role, labels in roles:
         shared = {
             number: labels.name(min(both))
-            for number, own in enumerate(found)
-            if own and (both := labels.shared(picks[number], films[own[0].position]))
+            for number, pair in pairs.items()
+            if (both := labels.shared(*pair))
         }
         if not shared:
             continue

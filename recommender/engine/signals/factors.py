@@ -10,7 +10,7 @@ from recommender.engine.arrays import Arrays, Floats, Ints, unit_rows
 from recommender.engine.dataset import Dataset
 from recommender.engine.films import leading_components
 from recommender.engine.history import History
-from recommender.engine.methods.solver import solve_each
+from recommender.engine.methods.small_systems import solve_each
 from recommender.engine.neural.compression import compress, dots_with_rows, rows_of
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
@@ -96,14 +96,11 @@ class Factors(Signal):
         gram, pull, squares = (reduce(np.add, each) for each in zip(*parts, strict=True))
         chosen = history.weights @ self.arrays["choices"].take(history.films, axis=0)
         prior = _describe(chosen, history.weights.sum(axis=1)) @ self.arrays["links"]
-        precisions, size = self.arrays["precisions"], self.rank + 1
+        precisions = self.arrays["precisions"]
         anchor = prior @ precisions
 
         def solve(noise: Floats) -> Floats:
-            left = gram + noise[..., None] * precisions[:, None]
-            right = pull + noise * anchor
-            solved = solve_each(left.reshape(-1, size, size), right.reshape(-1, size))
-            return solved.reshape(right.shape)
+            return solve_each(gram + noise[..., None] * precisions[:, None], pull + noise * anchor)
 
         # Some people rate more steadily than others: solve, see how well that fits, solve again.
         usual_noise, count = self.arrays["noise"], judged.sum(axis=1, keepdims=True)

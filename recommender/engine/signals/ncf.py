@@ -26,7 +26,7 @@ class Ncf(NextFilms):
     label = "Your taste as a whole (NCF)"
     columns = {"will_like": RISING, "affinity": RISING}
     network = Matcher
-    yardstick = 200
+    yardstick = 50
 
     size: int = 48
     reach: int = 100  # how far back and ahead training looks in a history
