@@ -22,6 +22,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.scene import require_own_folder
+
 LENGTHS = (5, 500, 5000)
 HISTORIES, PAIRS_EACH = 100, 50
 
@@ -50,12 +52,14 @@ def write_histories(home: Path, path: Path, length: int, seed: int) -> Path:
     with closing(sqlite3.connect(home / "matinee.sqlite3")) as database:
         query = "SELECT community_id, rating_count + 1 FROM catalog_film"
         ids, counts = np.array(database.execute(query).fetchall()).T
+    if length > len(ids):
+        sys.exit(f"A set needs at least {length:,} films, and this one has {len(ids):,}.")
     random = np.random.default_rng(seed)
     with path.open("w", newline="") as stream:
         table = csv.writer(stream)
         table.writerow(["userId", "movieId", "rating", "timestamp"])
         for label in range(HISTORIES):
-            films = random.choice(ids, min(length, len(ids)), False, counts / counts.sum())
+            films = random.choice(ids, length, False, counts / counts.sum())
             stars = random.integers(2, 11, len(films)) / 2
             times = 1_500_000_000 + 30_000 * np.arange(len(films))
             table.writerows(zip([label] * len(films), films, stars, times, strict=True))
@@ -82,6 +86,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="where to leave the last set's trained site")
     options = parser.parse_args()
 
+    require_own_folder()
     measured: dict[str, list[Cost]] = {}
     for source in options.sets:
         with tempfile.TemporaryDirectory(prefix="matinee-benchmark-") as scratch:

@@ -2,7 +2,8 @@
 
     python -m benchmarks.pages [--repeats N] [--only PAGE...] [--opinions N...] [--profile FILE]
 
-Requests pass through all the middleware, gzip included, but through no web server.
+Requests pass through all the middleware, gzip included, but through no web server. The movie night
+seats all the members, so its columns differ only in who is looking.
 """
 
 import argparse

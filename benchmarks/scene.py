@@ -21,11 +21,16 @@ from catalog.models import Film
 from catalog.shelf import current_shelf
 
 
+def require_own_folder() -> None:
+    """A database, broker or storage outside MATINEE_HOME would be written to for real."""
+    if connection.vendor != "sqlite" or settings.FILES_ON_S3 or not settings.BROKER_FILE:
+        sys.exit("This needs a site of its own, so unset DATABASE_URL, REDIS_URL and S3_URL.")
+
+
 @contextmanager
 def copied_site() -> Iterator[Path]:
     """Points this process at the copy, and gives its folder."""
-    if connection.vendor != "sqlite" or settings.FILES_ON_S3 or not settings.BROKER_FILE:
-        sys.exit("This copies MATINEE_HOME, so unset DATABASE_URL, REDIS_URL and S3_URL.")
+    require_own_folder()
     logging.disable(logging.INFO)
     with tempfile.TemporaryDirectory(prefix="matinee-benchmark-") as scratch:
         home = Path(scratch) / "home"
