@@ -1,5 +1,6 @@
 """Settings, fed by the environment. docs/configuration.md lists every variable."""
 
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -161,6 +162,8 @@ DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS":
 MEDIA_ROOT = MATINEE_HOME / "files"
 # Everything under here can be rebuilt, and belongs to this host alone.
 CACHE_ROOT = MATINEE_HOME / "cache"
+# Numba keeps compiled loops here when it may not write beside the code.
+os.environ.setdefault("XDG_CACHE_HOME", str(CACHE_ROOT))
 STATIC_ROOT = CACHE_ROOT / "static"
 STATIC_ROOT.mkdir(parents=True, exist_ok=True)
 STATIC_URL = "/static/"
