@@ -40,7 +40,7 @@ class Trees(WeightedSum):
             self.rounds,
             obj=lambda scores, _: examples.slopes(scores + start),
         )
-        return {**linear, **nest("forest", forest.flattened(booster, self.depth))}
+        return {**linear, **nest("forest", forest.flattened(booster))}
 
     @cached_property
     def _forest(self) -> Arrays:
