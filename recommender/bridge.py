@@ -74,10 +74,17 @@ def training_data() -> Dataset:
     opinions = Opinion.objects.filter(muted=False).exclude(thumb=Opinion.Thumb.NONE, stars=None)
     columns = "member_id", "film_id", "thumb", "stars", EpochSeconds("rated_at"), *CRITERIA
     table = _numbers(opinions, *columns)
-    members = -table[:, 0], table[:, 1], _verdicts(table[:, 2], table[:, 3]), table[:, 4]
+    member_ids, rated, thumbs, given, dates = table.T[:5]
+    members = {
+        "rater": -member_ids,
+        "film_id": rated,
+        "stars": _verdicts(thumbs, given),
+        "time": dates,
+    }
+    theirs = {name: community[name].to_numpy() for name in members}
     viewers, film_ids, stars, times = (
-        np.concatenate([community[name].to_numpy(), own.astype(community[name].to_numpy().dtype)])
-        for name, own in zip(("rater", "film_id", "stars", "time"), members, strict=True)
+        np.concatenate([theirs[name], own.astype(theirs[name].dtype)])
+        for name, own in members.items()
     )
     # Read last, so that it holds every film that the ratings mention.
     films = _films()

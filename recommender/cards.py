@@ -9,9 +9,6 @@ from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
 from django.urls import reverse
 
-# Before Python 3.12, the standard one would hold up every other thread while it worked.
-from django.utils.functional import cached_property
-
 from accounts.guest import Thumb, thumbs_of
 from accounts.models import Member
 from accounts.opinions import stances_of, watchlist_of
@@ -23,6 +20,7 @@ from recommender import explanation_log
 from recommender.bridge import advice_for, viewer_of, viewer_of_guest
 from recommender.engine.arrays import Ints, Mask
 from recommender.engine.history import Viewer
+from recommender.engine.lazy import lazy
 from recommender.engine.reasons import Pick
 from recommender.engine.serving.advice import Advice
 from recommender.live import Live, live_model
@@ -116,20 +114,20 @@ class Programme:
     def is_personal(self) -> bool:
         return bool(self.member or self.thumbs)
 
-    @cached_property
+    @lazy
     def live(self) -> Live:
         return live_model()
 
-    @cached_property
+    @lazy
     def shelf(self) -> Shelf:
         """The films that exist now. A model may know others, so lists are drawn among these."""
         return current_shelf()
 
-    @cached_property
+    @lazy
     def advice(self) -> Advice:
         return advice_for(self.live.model, self.viewer)
 
-    @cached_property
+    @lazy
     def viewer(self) -> Viewer:
         return viewer_of(self.member) if self.member else viewer_of_guest(self.thumbs)
 
@@ -137,12 +135,12 @@ class Programme:
     def banned_genres(self) -> list[str]:
         return self.member.banned_genres if self.member else []
 
-    @cached_property
+    @lazy
     def allowed(self) -> Mask:
         """For each film on the shelf, whether it may be put before this viewer."""
         return ~self.shelf.in_genres(self.banned_genres)
 
-    @cached_property
+    @lazy
     def watchlist(self) -> list[int]:
         """The allowed films on it, the latest first."""
         saved = np.array(watchlist_of(self.member) if self.member else [], np.int64)

@@ -15,6 +15,8 @@ Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
 def best(scores: Floats | Ints, count: int) -> Ints:
     """Positions of the `count` highest scores, highest first. Of equals, the earliest leads."""
+    if scores.dtype.kind == "f":
+        scores = np.fmax(scores, -np.inf)  # NaN comes last.
     if count >= len(scores):
         return _descending(scores)
     cut = len(scores) - max(count, 1)
@@ -28,6 +30,7 @@ def _descending(scores: Floats | Ints) -> Ints:
     ranked = scores[order]
     if (differs := ranked[1:] != ranked[:-1]).all():
         return order
+    # Each run of equal scores gets a range of its own, so a second sort orders only within runs.
     order[1:] += np.cumsum(differs) * len(order)
     order.sort()
     return order % len(order)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, ratio
+from recommender.engine.lazy import lazy
 from recommender.engine.people import ANYONE, Person
 from recommender.engine.scale import DUD, LIKE, LIKED, NO_VERDICT
 
@@ -34,6 +34,13 @@ class Viewer:
         known = rows >= 0
         criteria = None if self.criteria is None else self.criteria[known].astype(np.float32)
         return History.of(rows[known], self.stars[known], self.times[known], criteria, self.person)
+
+
+class Moments(NamedTuple):
+    """Where each film's moment lies. A moment is a run of films that share a time, or have none."""
+
+    depths: Floats  # how many films follow its end, and its start: 2 × versions × films
+    shares: Floats  # each film's part of its moment: versions × films
 
 
 @dataclass(frozen=True)
@@ -101,11 +108,11 @@ class History:
             self._memory[id(owner)] = owner, work(self)
         return self._memory[id(owner)][1]
 
-    @cached_property
+    @lazy
     def _memory(self) -> dict[int, tuple[object, Any]]:
         return {}
 
-    @cached_property
+    @lazy
     def _recencies(self) -> dict[float, Floats]:
         return {}
 
@@ -117,43 +124,39 @@ class History:
     def without_each(self, positions: Ints) -> "History":
         return replace(self, kept=np.arange(len(self)) != positions[:, None])
 
-    @cached_property
+    @lazy
     def liked(self) -> Mask:
         return self.stars >= LIKED
 
-    @cached_property
+    @lazy
     def interest(self) -> Floats:
         """How far each film asks for more of its kind: a dud not at all."""
         return np.maximum(self.liked, (self.stars > DUD) * np.float32(LUKEWARM))
 
-    @cached_property
+    @lazy
     def weights(self) -> Floats:
         return self.kept.astype(np.float32)
 
-    @cached_property
+    @lazy
     def verdicts(self) -> Floats:
         """Like `weights`, but only for films whose stars are real."""
         return self.weights * self.judged
 
-    @cached_property
+    @lazy
     def later_films(self) -> Floats:
         """How many of each version's films come after each film."""
         return self.weights.sum(axis=1, keepdims=True) - self.weights.cumsum(axis=1)
 
-    @cached_property
-    def _moments(self) -> tuple[Floats, Floats]:
-        """How many films follow each film's moment, without it and with it; and the film's share.
-
-        A moment is a run of films that share a time, or have none.
-        """
+    @lazy
+    def _moments(self) -> Moments:
         times = np.fmax(self.times, -np.inf)
         bounds = np.flatnonzero(np.concatenate([[True], times[1:] != times[:-1], [True]]))
         bounds = np.minimum(bounds, len(self))  # for an empty history
-        sizes = bounds[1:] - bounds[:-1]
+        starts, ends = (each.repeat(bounds[1:] - bounds[:-1]) for each in (bounds[:-1], bounds[1:]))
         from_here = np.zeros((self.versions, len(self) + 1), np.float32)
         from_here[:, :-1] = self.later_films + self.weights
-        spans = np.array([from_here.take(at.repeat(sizes), 1) for at in (bounds[1:], bounds[:-1])])
-        return spans, ratio(self.weights, spans[1] - spans[0])
+        after, from_start = from_here.take(ends, axis=1), from_here.take(starts, axis=1)
+        return Moments(np.array([after, from_start]), ratio(self.weights, from_start - after))
 
     def recency(self, half_life: float) -> Floats:
         """Weights that halve every `half_life` films into the past.
@@ -162,9 +165,9 @@ class History:
         day counts as a whole and not as its last few rows.
         """
         if half_life not in self._recencies:
-            spans, shares = self._moments
+            depths, shares = self._moments
             # A moment's weights are a geometric series, whose sum follows from its two ends.
-            ends = np.exp2(np.maximum(spans * (-1 / half_life), -FORGOTTEN))
+            ends = np.exp2(np.maximum(depths * (-1 / half_life), -FORGOTTEN))
             self._recencies[half_life] = (ends[0] - ends[1]) * shares / (1 - 0.5 ** (1 / half_life))
             self._recencies[half_life].flags.writeable = False
         return self._recencies[half_life]

@@ -11,9 +11,9 @@ ids = st.one_of(st.integers(0, 40), st.integers(0, 9).map(lambda n: 64 * n), st.
 names = st.lists(st.text("aZé小🎬", max_size=2), max_size=4)
 
 
-@given(st.lists(st.integers(-3, 3), max_size=60), st.integers(0, 70))
+@given(st.lists(st.sampled_from([-2, -1, 0, 1, 2, np.nan]), max_size=60), st.integers(0, 70))
 def test_the_best_come_highest_first_and_equals_in_their_order(scores, count):
-    expected = sorted(range(len(scores)), key=lambda at: -scores[at])[:count]
+    expected = sorted(range(len(scores)), key=lambda at: -np.nan_to_num(scores[at], nan=-9))[:count]
     assert best(np.array(scores, np.float32), count).tolist() == expected
 
 

@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ import xgboost
 
 from recommender.engine import bundle
 from recommender.engine.combiners import forest
+from recommender.engine.lazy import lazy
 from recommender.engine.neural.layers import Layers
 
 ASK_EVERYTHING = """
@@ -52,17 +55,33 @@ def test_the_gru_is_torchs_on_tensors_and_on_arrays():
     np.testing.assert_allclose(Layers(arrays).gru("gru", steps.numpy()), expected, atol=1e-6)
 
 
-@pytest.mark.parametrize("least_leaf", [1, 60, 1000], ids=["full", "ragged", "stumps"])
-def test_flattened_trees_predict_and_share_as_xgboost_does(least_leaf):
+@pytest.mark.parametrize(
+    ("depth", "least_leaf"),
+    [(4, 1), (4, 60), (4, 1000), (0, 1)],
+    ids=["full", "ragged", "stumps", "any depth"],
+)
+def test_flattened_trees_predict_and_share_as_xgboost_does(depth, least_leaf):
     # Rounded, so that many features fall exactly on a split.
     features = np.random.default_rng(0).normal(size=(400, 4)).round(1).astype(np.float32)
     rows = xgboost.DMatrix(features, 1 + features[:, 0] * features[:, 1] + features[:, 2])
-    settings = {"max_depth": 4, "min_child_weight": least_leaf, "base_score": 0.0}
+    settings = {"max_depth": depth, "min_child_weight": least_leaf, "base_score": 0.0}
     booster = xgboost.train(settings, rows, 10)
-    trees = forest.flattened(booster, depth=4)
+    trees = forest.flattened(booster)
     shares = forest.shares(trees, features)
     theirs = booster.predict(rows, pred_contribs=True, approx_contribs=True)
     np.testing.assert_allclose(shares, theirs[:, :-1], atol=1e-5)
     np.testing.assert_allclose(
         forest.start(trees) + shares.sum(1), booster.predict(rows), atol=1e-5
     )
+
+
+def test_one_requests_lazy_work_does_not_hold_up_anothers():
+    both_inside = threading.Barrier(2, timeout=30)
+
+    class Request:
+        @lazy
+        def work(self):
+            return both_inside.wait()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert set(pool.map(lambda request: request.work, [Request(), Request()])) == {0, 1}

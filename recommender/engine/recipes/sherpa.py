@@ -1,4 +1,4 @@
-"""SHERPA (Nalluri and Zhang, 2024). Its search is in `engine.related`."""
+"""SHERPA (Nalluri and Zhang, 2024). Its search is in `engine.serving.related`."""
 
 from recommender.engine.parts import Blend, Recipe, use
 

@@ -7,7 +7,6 @@ happy person better than ordering by the lowest score did.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import logit
@@ -15,6 +14,7 @@ from scipy.special import logit
 from recommender.engine.arrays import Floats, Ints, Mask, best
 from recommender.engine.facts import Facts
 from recommender.engine.history import Viewer
+from recommender.engine.lazy import lazy
 from recommender.engine.scale import DUD, LIKED, NO_VERDICT
 from recommender.engine.serving.advice import Advice
 from recommender.engine.serving.variety import varied
@@ -33,7 +33,7 @@ class Attendee:
     watchlist: Sequence[int] = ()
     rewatches: bool = False
 
-    @cached_property
+    @lazy
     def refused(self) -> Ints:
         """Even someone who will rewatch is spared the films that they thought little of."""
         seen, stars = self.viewer.film_ids, self.viewer.stars

@@ -1,5 +1,4 @@
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -7,6 +6,7 @@ from recommender.engine.arrays import Floats, Ints
 from recommender.engine.ensemble import Ensemble
 from recommender.engine.facts import Facts
 from recommender.engine.history import History
+from recommender.engine.lazy import lazy
 from recommender.engine.scale import NO_VERDICT
 from recommender.engine.serving.scouting import Scouting
 
@@ -27,12 +27,12 @@ class Ranker:
     in_stars: bool  # The recipe has no ordering of its own, so stars stand in for it.
     history: History
 
-    @cached_property
+    @lazy
     def _known(self) -> "Ledger":
         """A page asks about the same films several times, so their features and score are kept."""
         return Ledger(len(self.facts), len(self.ensemble.columns) + 1)
 
-    @cached_property
+    @lazy
     def scouting(self) -> Scouting:
         return self.ensemble.scout(self.history, len(self.facts))
 
@@ -43,7 +43,7 @@ class Ranker:
         """Films × columns."""
         return self._entries(films)[:, :-1]
 
-    @cached_property
+    @lazy
     def _level(self) -> Floats:
         return level(self._entries(self.facts.yardstick)[:, -1])
 

@@ -1,9 +1,9 @@
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, best
+from recommender.engine.lazy import lazy
 
 DEPTH = 1000  # of each scout's list; the first scout alone looks further, when it must
 
@@ -24,7 +24,7 @@ class Sweep:
         films = np.flatnonzero(allowed)
         return films[best(self.scores[version % len(self.scores), films], count)]
 
-    @cached_property
+    @lazy
     def _leaders(self) -> list[Ints]:
         return [_leaders(scores) for scores in self.scores]
 

@@ -34,6 +34,14 @@ class Scale(NamedTuple):
         return weights @ self.nearness.take(own, axis=0), beyond
 
 
+class Profile(NamedTuple):
+    """What a history says, whichever films are asked about. Each is columns × versions × …"""
+
+    by_year: Floats
+    by_fame: Floats
+    activity: Floats  # logarithms of the length, the visits and the latest sitting
+
+
 @dataclass(frozen=True, kw_only=True)
 class Habits(Signal):
     """How a film's year and fame sit with those of the viewer's recent films."""
@@ -71,20 +79,19 @@ class Habits(Signal):
         return Scale.of(years, 2.0), Scale.of(self.arrays["fame"].round(1), 0.5)
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        by_year, by_fame, length, activity = history.remembered(self, self._read)
+        by_year, by_fame, activity = history.remembered(self, self._read)
         years, fame = self._scales
         return side_by_side(
             history,
             films,
             *by_year.take(years.slots[films], axis=2),
             *by_fame.take(fame.slots[films], axis=2),
-            self.arrays["stage"][films] - np.log(length + 5),
+            self.arrays["stage"][films] - np.log(history.weights.sum(axis=1, keepdims=True) + 5),
             np.sqrt(history.recency(8) @ self.evidence(history, films)),
             *activity,
         )
 
-    def _read(self, history: History) -> tuple[Floats, Floats, Floats, Floats]:
-        """The columns for each year and each level of fame; the length; and the last three."""
+    def _read(self, history: History) -> Profile:
         weights = np.array([history.recency(15), history.recency(3)])
         weights = ratio(weights, weights.sum(axis=2, keepdims=True))
         era_fits, newer = self._scales[0].compare(history, weights)
@@ -92,9 +99,8 @@ class Habits(Signal):
         times = np.where(history.kept, np.fmax(history.times, -np.inf), -np.inf)
         sitting = times > times.max(axis=1, keepdims=True, initial=-np.inf) - DAY / 2
         visits = history.weights[:, 1:] @ (history.times[1:] - history.times[:-1] > DAY / 2)
-        length = history.weights.sum(axis=1)
-        activity = np.log1p([length, visits, sitting.sum(axis=1)])[..., None]
-        return np.array([*era_fits, newer[0]]), np.array(by_fame), length[:, None], activity
+        activity = np.log1p([history.weights.sum(axis=1), visits, sitting.sum(axis=1)])[..., None]
+        return Profile(np.array([*era_fits, newer[0]]), np.array(by_fame), activity)
 
     def evidence(self, history: History, films: Ints) -> Floats:
         series = self.arrays["series"]

@@ -17,8 +17,7 @@ FAINTEST_VOTE = 1e-20
 class Kindred(Signal):
     """Viewer neighbours: what the community raters with the most similar histories liked.
 
-    Each stretch of a rater's history stands as a neighbour of its own, since tastes drift. A
-    neighbour's vote is their cosine with the viewer, to the power of 1.5.
+    Each stretch of a rater's history stands as a neighbour of its own, since tastes drift.
     Members are never neighbours, so that a bundle holds no member's ratings.
     """
 
@@ -28,6 +27,7 @@ class Kindred(Signal):
     most_raters: int = 8000
     stretch: int = 50
     memory: float = 8  # the half-life of the viewer's own history, in films
+    sharpness: float = 1.5  # the power, at least 1, of a neighbour's closeness that is their vote
     half_life: float = 0.3  # as a share of all ratings
 
     def learn(self, data: Dataset) -> Arrays:
@@ -68,5 +68,5 @@ class Kindred(Signal):
         """Neighbours × versions, and each version's total."""
         counted = history.interest * self.arrays["rarity"][history.films]
         votes = self._tastes.sums(history.films, (history.recency(self.memory) * counted).T)
-        votes *= np.sqrt(votes)
+        votes *= votes ** max(self.sharpness - 1, 0)  # NumPy has a fast path for a square root.
         return votes, (np.ones(len(votes), np.float32) @ votes)[:, None]
