@@ -55,7 +55,7 @@ def load(folder: Path) -> Model:
         }
         facts = Facts(unnest("facts", arrays))
         return Model(manifest["recipe"], facts, ensembles["stars"], ensembles.get("order"))
-    except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, EOFError) as error:
         raise BadBundle(f"The model's files are damaged: {error}") from error
 
 

@@ -169,7 +169,10 @@ def use_a_later_format(path):
 
 
 def lack_a_signals_arrays(path):
-    rewrite_manifest(path, lambda m: {"arrays": [a for a in m["arrays"] if ".ease." not in a]})
+    def without_ease(manifest):
+        return {"arrays": {a: file for a, file in manifest["arrays"].items() if ".ease." not in a}}
+
+    rewrite_manifest(path, without_ease)
 
 
 @pytest.mark.parametrize(
