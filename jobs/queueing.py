@@ -79,7 +79,10 @@ def recover_stalled(kind: type[Job]) -> None:
     # Looking first spares SQLite's write lock, since there are seldom any.
     if not (found := list(stalled)):
         return
-    logger.warning("No heartbeat from: %s", ", ".join(map(str, found)))
+    logger.warning(
+        "Their worker was stopped, or fell silent, before these ended: %s",
+        ", ".join(map(str, found)),
+    )
     stalled.filter(stalls__gte=MOST_STALLS - 1).update(
         state=State.FAILED, stalls=F("stalls") + 1, error=GAVE_UP, finished_at=timezone.now()
     )

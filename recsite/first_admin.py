@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from allauth.account.signals import user_signed_up
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.forms import UserCreationForm
@@ -56,6 +57,7 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
         if _has_admin():
             return _spent(request)
         admin.save()
+    user_signed_up.send(Member, request=request, user=admin)
     login(request, admin, backend=settings.AUTHENTICATION_BACKENDS[0])
     return redirect(settings.ACCOUNT_SIGNUP_REDIRECT_URL)
 

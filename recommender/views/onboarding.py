@@ -64,6 +64,7 @@ def ban_genres(request: MemberRequest) -> HttpResponse:
 def choose_films(request: Request) -> HttpResponse:
     """A new member's second step, and a guest's first."""
     programme = Programme.of(request)
+    just_joined = JUST_KEPT in request.session
     request.session.pop(JUST_KEPT, None)
     query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
     if query:
@@ -78,6 +79,7 @@ def choose_films(request: Request) -> HttpResponse:
         "longest": LONGEST_QUERY,
         "cards": programme.plain_cards(page).values(),
         "page": page,
+        "just_joined": just_joined,
         "liked": len(liked_films(programme)),
     }
     return render_page(request, "pages/choose_films.html", context, "results", "more")

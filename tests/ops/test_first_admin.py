@@ -13,12 +13,13 @@ def form(username, password=PASSWORD):
     return {"username": username, "password1": password, "password2": password}
 
 
-def test_the_link_creates_an_admin_and_logs_them_in(client, member):
+def test_the_link_creates_an_admin_and_logs_them_in(client, member, caplog):
     link = first_admin.link()
     assert "At least 12 characters" in client.get(link).text
     client.post(link, form("owner"))
     assert Member.objects.get(username="owner").is_superuser
     assert client.get("/admin/").status_code == 200
+    assert "Sign-up by member" in caplog.text
 
 
 def test_the_link_works_once(client):

@@ -44,6 +44,7 @@ def test_signing_up_keeps_the_taps_and_the_picks(client, trained):
     assert list(kept) == [(third.pk, 1), (first.pk, 1), (second.pk, -1)]
     assert shown(client.get("/")) == before
     assert "Step 1 of 2" in client.get("/welcome/genres/").text
+    assert "Step 2 of 2" in client.get("/welcome/films/").text
 
 
 def test_logging_in_takes_over_nobodys_taps(client, member, film):

@@ -26,7 +26,7 @@ class Command(BaseCommand):
             raise CommandError(f"{path} is not a file. Name a ZIP that the backup command made.")
         try:
             with backups.unpacked(path) as folder:
-                if connection.introspection.table_names():
+                if held_a_site := bool(connection.introspection.table_names()):
                     self.set_aside(replace)
                 secret = folder / backups.SECRET
                 new_secret = secret.exists() and secret.read_text().strip() != settings.SECRET_KEY
@@ -37,7 +37,7 @@ class Command(BaseCommand):
             fix = "Set MATINEE_HOME to a new folder, and restore into that."
             raise CommandError(f"The present database cannot be used: {error}. {fix}") from error
         self.stdout.write(f"Restored {path} into {settings.MATINEE_HOME}.")
-        if new_secret:
+        if held_a_site and new_secret:
             self.stdout.write("If the site is running, restart it to take up the backup's secret.")
 
     def set_aside(self, replace: bool) -> None:

@@ -30,6 +30,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, only: Sequence[str], **options: Any) -> None:
         with listen(settings.BIND, settings.PORT) if "web" in only else nullcontext() as listener:
+            self.say("Preparing the site…")
             try:
                 call_command("prepare", static=bool(listener))
             except KeyboardInterrupt:
