@@ -76,7 +76,7 @@ def time_import(file: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--repeats", type=int, default=30)
+    parser.add_argument("--repeats", type=int, default=100)
     parser.add_argument("--only", nargs="+", choices=[*VISITS, IMPORT], default=[*VISITS, IMPORT])
     parser.add_argument("--opinions", nargs="+", type=int, default=[5, 500, 5000])
     parser.add_argument("--profile", help="write cProfile's statistics here; slows every page")

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import lenskit
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks import trainers
 from benchmarks.timing import peak_gigabytes, timed
@@ -28,7 +29,7 @@ from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.lab.sources import from_files
 
 SWEEPS = (2, 3, 4, 6, 8, 11, 15)
-PICKS, ASKERS = 24, 300
+PICKS, ASKERS, ROUNDS = 24, 300, 5
 CONTESTS = ("picks", "als", "svdpp")
 
 
@@ -77,20 +78,26 @@ def default_model(data: Dataset, folder: Path) -> Model:
 def picks(data: Dataset, model: Model) -> None:
     """Matinee starts from each viewer's ratings; LensKit from what it learned of that viewer."""
 
+    viewers = np.random.default_rng(0).permutation(data.shape[0])[:ASKERS].tolist()
+    histories = {viewer: data.viewer(viewer) for viewer in viewers}
+
     def explained(viewer: int) -> object:
-        advice = model.advise(data.viewer(viewer))
+        advice = model.advise(histories[viewer])
         return advice.explain(advice.top(PICKS))
 
     systems: dict[str, Callable[[int], object]] = {"Matinee": explained}
     for name, pipeline in trainers.lenskit_pipelines(data).items():
         systems[f"LensKit {name}"] = partial(lenskit.recommend, pipeline, n=PICKS)
-    viewers = np.random.default_rng(0).permutation(data.shape[0])[:ASKERS].tolist()
+    seconds: dict[str, list[float]] = {name: [] for name in systems}
+    for _ in range(ROUNDS):  # They take turns, so that a slow spell of the machine falls on all.
+        for name, ask in systems.items():
+            # A web process has one thread for its arithmetic; LensKit keeps its own.
+            with threadpool_limits(1 if ask is explained else None):
+                seconds[name] += [timed(ask, viewer)[0] for viewer in viewers]
     print(f"{PICKS} picks, as the median over {len(viewers)} viewers")
-    medians = []
-    for name, ask in systems.items():
-        ask(viewers[0])
-        medians.append(statistics.median(timed(ask, viewer)[0] for viewer in viewers))
-        print(f"  {name:18}{1000 * medians[-1]:7.2f} ms")
+    medians = [statistics.median(own) for own in seconds.values()]
+    for name, median in zip(systems, medians, strict=True):
+        print(f"  {name:18}{1000 * median:7.2f} ms")
     print(f"  Matinee takes {medians[0] / sum(medians[1:]):.2f} times as long as the three.")
 
 
