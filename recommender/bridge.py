@@ -26,7 +26,7 @@ TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}
 BURST_SECONDS = 20
 WATCHED = Q(thumb__in=TAPS) | Q(stars__isnull=False) | Q(seen=True)
 HIDDEN = WATCHED & Q(muted=True) | ~WATCHED & Q(dismissed=True)
-SCORED = ~Q(**dict.fromkeys(CRITERIA))
+RARE = Q(muted=True) | Q(dismissed=True) | ~Q(**dict.fromkeys(CRITERIA))
 
 
 def viewer_of(member: Member | AnonymousUser) -> Viewer:
@@ -37,7 +37,7 @@ def viewer_of(member: Member | AnonymousUser) -> Viewer:
     # Oldest first, after the undated. The database would take longer to sort them.
     film_ids, thumbs, stars, times = table[np.argsort(np.fmax(table[:, 3], -np.inf), stable=True)].T
     # Few opinions are hidden or score the criteria, so those columns are read for them alone.
-    rare = _numbers(member.opinions.filter(HIDDEN | SCORED), "film_id", HIDDEN, *CRITERIA)
+    rare = _numbers(member.opinions.filter(RARE), "film_id", HIDDEN, *CRITERIA)
     criteria = np.full((len(film_ids), len(CRITERIA)), np.nan)
     _, places, found = np.intersect1d(film_ids, rare[:, 0], assume_unique=True, return_indices=True)
     criteria[places] = rare[found, 2:]

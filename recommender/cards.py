@@ -199,7 +199,11 @@ class Programme:
         return [row for row in rows if row.cards]
 
     def _among(self, within: Mask | None) -> Ints:
-        return self.shelf.ids[self.allowed if within is None else self.allowed & within]
+        return self._allowed_ids if within is None else self.shelf.ids[self.allowed & within]
+
+    @lazy
+    def _allowed_ids(self) -> Ints:
+        return self.shelf.ids[self.allowed]
 
     def _stances(self, ids: list[int]) -> dict[int, Stance]:
         if self.member:

@@ -72,7 +72,7 @@ class Ensemble:
     def scout(self, history: History, catalogue_size: int) -> Scouting:
         if not self.blend.scouts:
             scores = self.combine(self.features(history, np.arange(catalogue_size)))
-            return Scouting([Sweep(scores)], [PLAIN_SHORTLIST])
+            return Scouting([Sweep.of(scores)], [PLAIN_SHORTLIST])
         sweeps = [self._sweep(scout, history, catalogue_size) for scout in self.blend.scouts]
         return Scouting(sweeps, list(self.blend.scouts.values()))
 
@@ -80,10 +80,10 @@ class Ensemble:
         name, column = scout.split(".")
         signal = self.signals[name]
         if signal.personal:
-            return Sweep(signal.sweep(history, column, catalogue_size))
+            return Sweep.of(signal.sweep(history, column, catalogue_size))
         if scout not in self._for_everyone:
             scores = signal.sweep(History.empty(), column, catalogue_size)
-            self._for_everyone[scout] = Sweep(scores.copy())
+            self._for_everyone[scout] = Sweep.of(scores.copy())
         return self._for_everyone[scout]
 
     def evidence(self, history: History, films: Ints) -> Floats:

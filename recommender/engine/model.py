@@ -8,7 +8,7 @@ from recommender.engine.ensemble import Ensemble
 from recommender.engine.facts import Facts
 from recommender.engine.history import Viewer
 from recommender.engine.serving.advice import Advice
-from recommender.engine.serving.likeness import ForAnyone
+from recommender.engine.serving.likeness import Memory, new_memory
 from recommender.engine.serving.stand_ins import Sketch
 
 
@@ -23,11 +23,12 @@ class Model:
 
     def advise(self, viewer: Viewer, sketches: Mapping[int, Sketch] | None = None) -> Advice:
         """`sketches` describes, by id, the viewer's films that are newer than the model."""
-        return Advice(self.facts, self.stars, self.order, viewer, sketches or {}, self._for_anyone)
+        memory = self._likeness_memory
+        return Advice(self.facts, self.stars, self.order, viewer, sketches or {}, memory)
 
     @cached_property
-    def _for_anyone(self) -> ForAnyone:
-        return ForAnyone(len(self.facts))
+    def _likeness_memory(self) -> Memory:
+        return new_memory(len(self.facts))
 
     def warm_up(self) -> None:
         """Load every part now, so that no viewer's request has to."""

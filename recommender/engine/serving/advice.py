@@ -31,9 +31,9 @@ class Advice:
         order: Ensemble | None,
         viewer: Viewer,
         sketches: Mapping[int, Sketch],
-        for_anyone: likeness.ForAnyone,
+        memory: likeness.Memory,
     ) -> None:
-        self._facts, self._stars, self._for_anyone = facts, stars, for_anyone
+        self._facts, self._stars, self._memory = facts, stars, memory
         self._viewer = viewer
         rows = rows_with_stand_ins(facts, viewer.film_ids, sketches)
         self._history = viewer.history(rows)
@@ -86,9 +86,9 @@ class Advice:
         given = self._facts.mask(film_ids)
         if not given.any():
             return []
-        alike = likeness.Likeness(self._ranker, np.flatnonzero(given), self._for_anyone)
+        alike = likeness.Likeness(self._ranker, np.flatnonzero(given), self._memory)
         close = alike.shared_genres >= SIMILAR_GENRES
-        selection = Selection(self._facts, alike.fan.scouting, alike.scores, self._predict, close)
+        selection = Selection(self._facts, alike.scouting, alike.scores, self._predict, close)
         allowed = self._allowed(among, exclude) & ~given
         ranked = selection.ranked(allowed, count, obscurity, min_stars)
         return self._ids(varied(ranked, count, self._facts, self._watched | given))
@@ -112,6 +112,7 @@ class Advice:
 
     def explain(self, ids: Ids, *, anchors: Mapping[int, int] | None = None) -> list[Pick]:
         """`anchors` maps films that `similar` found to the liked film that it was given."""
+        odds, stars = self._odds(ids), self.stars(ids)  # first, so that all are scored at once
         reasons = {
             film: Reason(Kind.SIMILAR, (anchor,), signal="likeness")
             for film, anchor in (anchors or {}).items()
@@ -120,8 +121,8 @@ class Advice:
         rows = rows[rows >= 0]
         reasons.update(zip(self._ids(rows), self._explainer.reasons(rows), strict=True))
         return [
-            Pick(int(film), float(odds), float(stars), reasons.get(film, Reason(Kind.NEW)))
-            for film, odds, stars in zip(ids, self._odds(ids), self.stars(ids), strict=True)
+            Pick(int(film), score, predicted, reasons.get(film) or Reason(Kind.NEW))
+            for film, score, predicted in zip(ids, odds.tolist(), stars.tolist(), strict=True)
         ]
 
     def breakdown(self, film_id: int) -> Breakdown:
@@ -143,7 +144,10 @@ class Advice:
 
     def _allowed(self, among: Ids | None, exclude: Collection[int]) -> Mask:
         allowed = self._open & ~self._facts.mask(list(exclude))
-        return allowed if among is None else allowed & self._facts.mask(among)
+        if among is None:
+            return allowed
+        # A page gives the same long array for each of its rows.
+        return allowed & self._history.remembered(among, lambda _: self._facts.mask(among))
 
     def _odds(self, ids: Ids) -> Floats:
         rows = self._facts.rows(ids)

@@ -3,7 +3,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, best
-from recommender.engine.lazy import lazy
 
 DEPTH = 1000  # of each scout's list; the first scout alone looks further, when it must
 
@@ -13,20 +12,21 @@ class Sweep:
     """One scout's quick look at the whole catalogue."""
 
     scores: Floats  # versions of the history × films, or one row that holds for them all
+    leaders: list[Ints]  # of each of those rows
+
+    @classmethod
+    def of(cls, scores: Floats) -> "Sweep":
+        return cls(scores, [_leaders(row) for row in scores])
 
     def choose(self, allowed: Mask, version: int, count: int) -> Ints:
         """The best of its leaders that are allowed."""
-        leaders = self._leaders[version % len(self.scores)]
+        leaders = self.leaders[version % len(self.leaders)]
         return leaders[allowed[leaders]][:count]
 
     def search(self, allowed: Mask, version: int, count: int) -> Ints:
         """The best allowed films, however far down they lie."""
         films = np.flatnonzero(allowed)
         return films[best(self.scores[version % len(self.scores), films], count)]
-
-    @lazy
-    def _leaders(self) -> list[Ints]:
-        return [_leaders(scores) for scores in self.scores]
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,11 @@ class Scouting:
             for sweep, quota in zip(self.sweeps[1:], self.quotas[1:], strict=True):
                 chosen[sweep.choose(pool, version, quota)] = True
         return np.flatnonzero(chosen)
+
+    def pared(self) -> "Scouting":
+        """Without the scores that no shortlist reads, so that it is small enough to keep."""
+        rest = (Sweep(np.empty((0, 0)), sweep.leaders) for sweep in self.sweeps[1:])
+        return Scouting([self.sweeps[0], *rest], self.quotas)
 
 
 def _leaders(scores: Floats) -> Ints:
