@@ -9,7 +9,9 @@ import argparse
 import statistics
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import lenskit
@@ -64,12 +66,18 @@ def svdpp(known: Dataset, hidden: Dataset, epochs: int) -> None:
     print(f"  Surprise takes {seconds[1] / seconds[0]:.0f} times as long.")
 
 
+def train_default(data: Dataset, folder: Path) -> None:
+    seconds, (model, _) = timed(train, RECIPES[DEFAULT], data)
+    print(f"Default training: {seconds:.0f} s; the process peaked at {peak_gigabytes():.1f} GB")
+    bundle.save(model, folder)
+
+
 def default_model(data: Dataset, folder: Path) -> Model:
-    """Read back from its files and warmed, as a site's is."""
+    """As on a site: trained by another process, then read from its files and warmed."""
     if not folder.exists():
-        seconds, (model, _) = timed(train, RECIPES[DEFAULT], data)
-        print(f"Default training: {seconds:.0f} s; the process peaked at {peak_gigabytes():.1f} GB")
-        bundle.save(model, folder)
+        # A process that has trained is left slower at serving, by about a sixth.
+        with ProcessPoolExecutor(1, get_context("spawn")) as trainer:
+            trainer.submit(train_default, data, folder).result()
     model = bundle.load(folder)
     model.warm_up()
     return model
