@@ -75,3 +75,15 @@ def test_a_newcomer_gets_from_sign_up_to_explained_picks(open_tab, javascript):
     page.get_by_label("Password").fill(PASSWORD)
     visit.follow("Log in", "Picks for", role="button")
     assert (visit.loads == 1) == javascript
+
+
+def test_a_link_clicked_the_moment_it_appears_needs_no_full_load(open_tab):
+    visit = open_tab()
+    visit.page.goto("/")
+    visit.page.evaluate("""() => new MutationObserver((_, observer) => {
+        if (!document.querySelector("h1")?.textContent.includes("Welcome back")) return;
+        observer.disconnect();
+        document.querySelector('a[href="/browse/"]').click();
+    }).observe(document.body, {childList: true})""")
+    visit.follow("Log in", "Browse")
+    assert visit.loads == 1
