@@ -3,7 +3,7 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.engine.arrays import Arrays, Floats, Ints, unnest
+from recommender.engine.arrays import Arrays, Floats, Ints, ratio, unnest
 from recommender.engine.combiners.base import Combiner
 from recommender.engine.history import History
 from recommender.engine.parts import Blend
@@ -91,5 +91,5 @@ class Ensemble:
         total = np.zeros((len(history), len(films)), np.float32)
         for signal in self.signals.values():
             if (links := signal.evidence(history, films)) is not None:
-                total += links / max(np.abs(links).max(initial=0), 1e-9)
+                total += ratio(links, np.abs(links).max(initial=0))
         return total
