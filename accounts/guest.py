@@ -10,10 +10,10 @@ from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from accounts.feedback import Feedback, Tap
 from accounts.http import Request, View, members_only
 from accounts.models import Member, Opinion
 from accounts.opinions import Change
-from accounts.stance import Stance, Tap
 from catalog.models import Film
 
 TAPS = (Tap.LIKE, Tap.UNLIKE, Tap.DISLIKE, Tap.UNDISLIKE)
@@ -38,7 +38,7 @@ def thumbs_of(session: SessionBase) -> dict[int, Thumb]:
 
 def change(*, session: SessionBase, film_id: int, tap: Tap) -> Change:
     thumbs = thumbs_of(session)
-    before = Stance(thumb=thumbs.pop(film_id).thumb if film_id in thumbs else 0)
+    before = Feedback(thumb=thumbs.pop(film_id).thumb if film_id in thumbs else 0)
     after = before.after(tap)
     if after.thumb:
         thumbs[film_id] = Thumb(after.thumb, timezone.now().timestamp())

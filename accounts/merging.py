@@ -1,6 +1,6 @@
 """What becomes of members' opinions and open choices when two films are merged."""
 
-from accounts.history.said import FIELDS, Said, merge
+from accounts.history.dated_feedback import FIELDS, DatedFeedback, merge
 from accounts.models import ImportedFilm, Opinion
 
 
@@ -9,7 +9,7 @@ def combine_opinions(duplicate_id: int, kept_id: int) -> None:
     on_kept = {each.member_id: each for each in Opinion.objects.filter(film=kept_id)}
     for other in Opinion.objects.filter(film=duplicate_id):
         if kept := on_kept.get(other.member_id):
-            combined = merge(_said(kept), _said(other))
+            combined = merge(_feedback(kept), _feedback(other))
             other.delete()
             Opinion.objects.filter(pk=kept.pk).update(**vars(combined))
 
@@ -23,5 +23,5 @@ def move_offers(duplicate_id: int, kept_id: int) -> None:
             row.save(update_fields=["offered"])
 
 
-def _said(opinion: Opinion) -> Said:
-    return Said(*(getattr(opinion, name) for name in FIELDS))
+def _feedback(opinion: Opinion) -> DatedFeedback:
+    return DatedFeedback(*(getattr(opinion, name) for name in FIELDS))

@@ -11,29 +11,29 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
+from accounts.feedback import Feedback
 from accounts.models import Member, Opinion
-from accounts.stance import Stance
 from catalog.models import Film
 
-STANCE_FIELDS = [field.name for field in fields(Stance)]
+FEEDBACK_FIELDS = [field.name for field in fields(Feedback)]
 UNDO_LIFETIME = timedelta(days=1)
 
 
 @dataclass(frozen=True)
 class Change:
-    before: Stance
-    after: Stance
+    before: Feedback
+    after: Feedback
     undo_token: str
 
 
-def stances_of(member: Member, film_ids: Iterable[int]) -> dict[int, Stance]:
+def feedback_of(member: Member, film_ids: Iterable[int]) -> dict[int, Feedback]:
     """The member's stance on each of those films that they have said anything about."""
-    rows = member.opinions.filter(film__in=film_ids).values_list("film_id", *STANCE_FIELDS)
-    return {film_id: Stance(*values) for film_id, *values in rows}
+    rows = member.opinions.filter(film__in=film_ids).values_list("film_id", *FEEDBACK_FIELDS)
+    return {film_id: Feedback(*values) for film_id, *values in rows}
 
 
-def stance_of(member: Member, film_id: int) -> Stance:
-    return stances_of(member, [film_id]).get(film_id, Stance())
+def stance_of(member: Member, film_id: int) -> Feedback:
+    return feedback_of(member, [film_id]).get(film_id, Feedback())
 
 
 def watchlist_of(member: Member) -> QuerySet[Opinion, int]:
@@ -57,10 +57,10 @@ def _transaction_on(film_id: int) -> Iterator[None]:
         raise FilmGone from error
 
 
-def change(*, member: Member, film_id: int, how: Callable[[Stance], Stance]) -> Change:
+def change(*, member: Member, film_id: int, how: Callable[[Feedback], Feedback]) -> Change:
     with _transaction_on(film_id):
         opinion = _locked(member, film_id)
-        before = _stance(opinion)
+        before = _feedback(opinion)
         dates = [when and when.isoformat() for when in (opinion.rated_at, opinion.updated_at)]
         after = how(before)
         rating_stands = (before.thumb, before.stars) == (after.thumb, after.stars)
@@ -69,35 +69,35 @@ def change(*, member: Member, film_id: int, how: Callable[[Stance], Stance]) -> 
     return Change(before, after, signing.dumps(snapshot, salt=_salt(member, film_id)))
 
 
-def undo(*, member: Member, film_id: int, token: str) -> Stance:
+def undo(*, member: Member, film_id: int, token: str) -> Feedback:
     """Put an opinion back exactly as a change found it, dates included.
 
     Raises `signing.BadSignature` for an old token, or one made for another member or film.
     """
     values, *dates = signing.loads(token, salt=_salt(member, film_id), max_age=UNDO_LIFETIME)
     rated_at, updated_at = (when and datetime.fromisoformat(when) for when in dates)
-    stance = Stance(*values)
+    feedback = Feedback(*values)
     with _transaction_on(film_id):
-        _store(_locked(member, film_id), stance, rated_at)
+        _store(_locked(member, film_id), feedback, rated_at)
         member.opinions.filter(film=film_id).update(updated_at=updated_at)
-    return stance
+    return feedback
 
 
 def _locked(member: Member, film_id: int) -> Opinion:
     return Opinion.objects.select_for_update().get_or_create(member=member, film_id=film_id)[0]
 
 
-def _stance(opinion: Opinion) -> Stance:
-    return Stance(*(getattr(opinion, name) for name in STANCE_FIELDS))
+def _feedback(opinion: Opinion) -> Feedback:
+    return Feedback(*(getattr(opinion, name) for name in FEEDBACK_FIELDS))
 
 
-def _store(opinion: Opinion, stance: Stance, rated_at: datetime | None) -> None:
-    if stance == Stance():
+def _store(opinion: Opinion, feedback: Feedback, rated_at: datetime | None) -> None:
+    if feedback == Feedback():
         opinion.delete()
-    elif stance != _stance(opinion) or rated_at != opinion.rated_at:
-        for name, value in asdict(stance).items():
+    elif feedback != _feedback(opinion) or rated_at != opinion.rated_at:
+        for name, value in asdict(feedback).items():
             setattr(opinion, name, value)
-        opinion.rated_at = rated_at if stance.rated else None
+        opinion.rated_at = rated_at if feedback.rated else None
         opinion.save()
 
 

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from recommender.engine.ensemble import Ensemble
-from recommender.engine.learning import plan, replay, stacking, training
 from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.engine.training import pipeline, plan, replay, stacking
 from recommender.lab.sources import from_files
 
 
@@ -27,9 +27,9 @@ def ablate(folder: Path) -> dict[str, float]:
     assert blend
     steps = [step for step in plan.steps(recipe, len(data)) if step.question == "order"]
     steps = [step for step in steps if step.split]
-    with training.fitting_pool(steps) as pool:
+    with pipeline.fitting_pool(steps) as pool:
         fitted = list(pool.map(lambda step: step.run(data), steps))
-    lessons, test, _ = stacking.replayed(blend, data, training.by_split(steps, fitted, "order"))
+    lessons, test, _ = stacking.replayed(blend, data, pipeline.by_split(steps, fitted, "order"))
     gains = {}
     for name in ["", *(part.name for part in blend.signals)]:
         kept = [not column.startswith(f"{name}.") for column in Ensemble(blend, {}).columns]

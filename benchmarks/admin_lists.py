@@ -21,7 +21,7 @@ from benchmarks.scene import copied_site, logged_in, new_member, some_films
 from benchmarks.timing import spread, timed
 from benchmarks.visits import Visit
 from catalog.models import Film
-from recommender.engine.reasons import Kind
+from recommender.engine.serving.reasons import Kind
 from recommender.models import Explanation, TrainingRun
 
 MEMBERS, DAYS = 200, 90

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from recommender.engine.data.scale import CRITERIA
 from recommender.engine.evaluation.splits import random_folds
-from recommender.engine.methods import aggregation
-from recommender.engine.scale import CRITERIA
+from recommender.engine.numerics import aggregation
 from recommender.lab.sources import from_files
 
 NETWORKS = {"Adaline": 0, "One hidden layer": len(CRITERIA)}

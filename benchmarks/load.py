@@ -26,7 +26,7 @@ from benchmarks.scene import copied_site, logged_in, new_member
 from benchmarks.timing import spread, timed
 from benchmarks.visits import VISITS, Visit, some_subjects
 from catalog.models import Film
-from recommender.live import live_model
+from recommender.serving.live import live_model
 from tests.servers import children, serving
 from tests.waiting import wait_until
 

@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 
 from recommender.engine.arrays import Floats, Mask
+from recommender.engine.data.scale import DUD
 from recommender.engine.dataset import Dataset
-from recommender.engine.learning.training import train
-from recommender.engine.model import Model
 from recommender.engine.recipes import DEFAULT, RECIPES
-from recommender.engine.scale import DUD
 from recommender.engine.serving.group import Attendee, choose_together
+from recommender.engine.serving.model import Model
+from recommender.engine.training.pipeline import train
 from recommender.lab.sources import from_files
 
 HIDDEN_SHARE = 0.4
@@ -40,10 +40,14 @@ def happiness(model: Model, data: Dataset, hidden: Mask) -> Floats:
     random, results = np.random.default_rng(0), []
     for _ in range(PAIRS):
         pair = random.choice(raters, 2, replace=False)
-        people = [Attendee(viewer, model.advise(viewer)) for viewer in map(known.viewer, pair)]
+        people = [
+            Attendee(viewer, model.recommender_for(viewer)) for viewer in map(known.viewer, pair)
+        ]
         unseen = np.setdiff1d(ids, np.concatenate([each.viewer.film_ids for each in people]))
-        lists = [each.advice.top(LENGTH, among=unseen) for each in people]
-        lists.append([each.film_id for each in choose_together(model.facts, people, LENGTH, ids)])
+        lists = [each.recommender.top(LENGTH, among=unseen) for each in people]
+        lists.append(
+            [each.film_id for each in choose_together(model.metadata, people, LENGTH, ids)]
+        )
         theirs = verdicts[pair].toarray()
         results.append([theirs[:, np.searchsorted(ids, films)].sum(axis=1) for films in lists])
     return np.array(results)

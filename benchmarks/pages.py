@@ -26,7 +26,8 @@ from benchmarks.scene import copied_site, logged_in, new_member, some_films
 from benchmarks.timing import spread, timed
 from benchmarks.visits import VISITS, Visit, some_subjects
 from catalog.models import Film
-from recommender import explanation_log, live, nights
+from recommender.serving import explanation_log, live
+from recommender.web.nights import seating
 
 IMPORT, IMPORTED_ROWS = "import", 5000
 
@@ -87,9 +88,9 @@ def main() -> None:
         import_module("recsite.wsgi")  # Starts up as a web process does.
         model = "trained" if live.live_model().run_id else "untrained"
         members = [new_member(count) for count in options.opinions]
-        night = nights.start(host=members[0], name="Benchmark")
+        night = seating.start(host=members[0], name="Benchmark")
         for member in members:
-            nights.join(night=night, member=member)
+            seating.join(night=night, member=member)
         print(f"{Film.objects.count():,} films, {model} model. Median / p95 in ms, and queries.")
         print(f"{'opinions':12}", *(f"{count:20,}" for count in options.opinions), sep=" | ")
         for page in (page for page in options.only if page != IMPORT):

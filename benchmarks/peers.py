@@ -21,13 +21,13 @@ from threadpoolctl import threadpool_limits
 from benchmarks import trainers
 from benchmarks.timing import peak_gigabytes, timed
 from benchmarks.trainers import Fitted
-from recommender.engine import bundle
 from recommender.engine.dataset import Dataset
 from recommender.engine.evaluation.splits import random_folds
-from recommender.engine.learning.training import train
-from recommender.engine.measures import rmse
-from recommender.engine.model import Model
+from recommender.engine.numerics.measures import rmse
 from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.engine.serving import bundle
+from recommender.engine.serving.model import Model
+from recommender.engine.training.pipeline import train
 from recommender.lab.sources import from_files
 
 SWEEPS = (2, 3, 4, 6, 8, 11, 15)
@@ -90,8 +90,8 @@ def picks(data: Dataset, model: Model) -> None:
     histories = {viewer: data.viewer(viewer) for viewer in viewers}
 
     def explained(viewer: int) -> object:
-        advice = model.advise(histories[viewer])
-        return advice.explain(advice.top(PICKS))
+        recommender = model.recommender_for(histories[viewer])
+        return recommender.explain(recommender.top(PICKS))
 
     systems: dict[str, Callable[[int], object]] = {"Matinee": explained}
     for name, pipeline in trainers.lenskit_pipelines(data).items():

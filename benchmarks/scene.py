@@ -18,7 +18,7 @@ from django.utils import timezone
 
 from accounts.models import Member, Opinion
 from catalog.models import Film
-from catalog.shelf import current_shelf
+from catalog.snapshot import catalogue_snapshot
 
 
 def require_own_folder() -> None:
@@ -46,19 +46,19 @@ def copied_site() -> Iterator[Path]:
 
 def some_films(count: int, seed: int) -> list[int]:
     """Distinct films, drawn as often as they are rated."""
-    shelf = current_shelf()
-    chances = shelf.rating_counts + 1
-    random, count = np.random.default_rng(seed), min(count, len(shelf))
-    return random.choice(shelf.ids, count, replace=False, p=chances / chances.sum()).tolist()
+    catalogue = catalogue_snapshot()
+    chances = catalogue.rating_counts + 1
+    random, count = np.random.default_rng(seed), min(count, len(catalogue))
+    return random.choice(catalogue.ids, count, replace=False, p=chances / chances.sum()).tolist()
 
 
 def new_member(opinions: int, seed: int = 0) -> Member:
     """One who has chosen three genres, given that many films stars, and saved ten more."""
-    shelf, random, now = current_shelf(), np.random.default_rng(seed), timezone.now()
-    genres = random.permutation(shelf.genres)[:3].tolist()
+    catalogue, random, now = catalogue_snapshot(), np.random.default_rng(seed), timezone.now()
+    genres = random.permutation(catalogue.genres)[:3].tolist()
     member = Member.objects.create(username=f"benchmark-{opinions}-{seed}", genres=genres)
     films = some_films(opinions + 10, seed)
-    usual = np.nan_to_num(shelf.rating_means[shelf.rows(films)], nan=3)
+    usual = np.nan_to_num(catalogue.rating_means[catalogue.rows(films)], nan=3)
     given = (2 * random.normal(usual + 0.3, 0.8)).round().clip(1, 10) / 2
     Opinion.objects.bulk_create(
         Opinion(member=member, film_id=film, stars=stars, rated_at=now - timedelta(hours=9 * at))

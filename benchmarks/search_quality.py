@@ -14,7 +14,7 @@ from collections.abc import Callable
 
 from catalog.models import Film
 from catalog.search import search, suggest
-from catalog.text import words
+from catalog.text.words import words
 
 FILMS = 1000
 

@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.csv
 from numpy.random import Generator
 
-from catalog.genres import GENRES
+from catalog.text.genres import GENRES
 from recommender.engine.arrays import Floats, Ints
 
 RATINGS, VIEWERS, FILMS = 32_000_000, 200_000, 87_000

@@ -19,7 +19,7 @@ from tests.servers import MANAGE, Site, manage, serving
 from tests.services import running_redis
 
 QUEUE_A_RUN = """
-from recommender.runs.scheduling import request_training
+from recommender.training.scheduling import request_training
 request_training({recipe!r}, "command")
 """
 NEWEST_RUN = """

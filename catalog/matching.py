@@ -11,8 +11,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from catalog.models import Film
-from catalog.text import squash, words
-from catalog.titles import without_article
+from catalog.text.titles import without_article
+from catalog.text.words import squash, words
 
 ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii")
 SPELT = (
@@ -64,14 +64,14 @@ class TitleIndex:
 
     def add(self, film_id: int, titles: Sequence[str], year: int | None) -> None:
         """File a film under its titles, the main one first."""
-        for shelf, keys in (
+        for catalogue, keys in (
             (self._exact[year], [squash(titles[0])]),
             (self._others[year], map(squash, titles[1:])),
             (self._loose[year], map(_loose_key, titles)),
             (self._parts[year], _part_keys(titles)),
         ):
             for key in keys:
-                shelf.setdefault(key, set()).add(film_id)
+                catalogue.setdefault(key, set()).add(film_id)
 
     def match(self, titles: Sequence[str], year: int | None) -> Match | None:
         """Find the films that fit best. The main title comes first."""
@@ -112,7 +112,7 @@ class TitleIndex:
 
 def _find(index: Filed, years: Iterable[int | None], keys: Sequence[str]) -> set[int]:
     shelves = (index[year] for year in years if year in index)
-    return {film_id for shelf in shelves for key in keys for film_id in shelf.get(key, ())}
+    return {film_id for catalogue in shelves for key in keys for film_id in catalogue.get(key, ())}
 
 
 def _loose_key(title: str) -> str:

@@ -9,8 +9,8 @@ from django.db import IntegrityError, transaction
 from catalog import hooks
 from catalog.models import Duplicate, Edition, Film
 from catalog.models.films import links_to_films
-from catalog.text import distinct
-from catalog.titles import titles_besides
+from catalog.text.titles import titles_besides
+from catalog.text.words import distinct
 
 REMEMBERED = ("title", "year", "imdb_id", "tmdb_id")
 # Where the kept film lacks the first field of a group, it takes the whole group.

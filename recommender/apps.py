@@ -16,8 +16,8 @@ class RecommenderConfig(AppConfig):
     verbose_name = "Recommendations"
 
     def ready(self) -> None:
-        from recommender.runs.forgetting import mark_runs
-        from recommender.runs.scheduling import retrain_on_new_community
+        from recommender.training.forgetting import mark_runs
+        from recommender.training.scheduling import retrain_on_new_community
 
         post_migrate.connect(create_reviewers, sender=self)
         hooks.community_changed.register(retrain_on_new_community)

@@ -1,7 +1,7 @@
 from celery import shared_task
 
-from recommender import explanation_log
-from recommender.runs import scheduling
+from recommender.serving import explanation_log
+from recommender.training import scheduling
 
 
 @shared_task
@@ -12,7 +12,7 @@ def retrain_if_changed() -> None:
 @shared_task
 def join_training(run_id: int) -> None:
     # Only a trainer's child process should hold the engine's libraries.
-    from recommender.runs import steps
+    from recommender.training import steps
 
     steps.join(run_id)
 

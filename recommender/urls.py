@@ -1,7 +1,9 @@
 from django.urls import path
 
-from catalog.moved import follows_merges
-from recommender.views import browse, film, home, nights, onboarding, own_lists, search, taps, taste
+from recommender.web import browse, film, home, onboarding, own_lists, search, taps
+from recommender.web.moved import follows_merges
+from recommender.web.nights import views as nights
+from recommender.web.taste import views as taste
 
 urlpatterns = [
     path("", home.home, name="home"),

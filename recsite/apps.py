@@ -7,4 +7,4 @@ class RecsiteConfig(AppConfig):
     name = "recsite"
 
     def ready(self) -> None:
-        import_module("recsite.audit")
+        import_module("recsite.middleware.audit")

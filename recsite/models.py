@@ -8,7 +8,7 @@ from jobs.models import Job
 class Letter(Job):
     """A mail on its way. Its content, which may be a secret link, is erased when it is sent."""
 
-    work = "recsite.mail.deliver"
+    work = "recsite.backends.mail.deliver"
     time_limit = timedelta(minutes=2)
 
     content = models.JSONField(default=dict)

@@ -6,10 +6,10 @@ from django.core.cache import caches
 from django.core.management import call_command
 from django.utils import timezone
 
-from recommender.runs import publishing
-from recsite import broker
-from recsite.cache import HostCache
+from recommender.training import publishing
+from recsite.backends.cache import HostCache
 from recsite.models import Letter
+from recsite.ops import broker
 
 
 @shared_task

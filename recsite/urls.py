@@ -3,8 +3,8 @@ from allauth.account.models import EmailAddress
 from django.contrib import admin
 from django.urls import include, path
 
-from recsite.first_admin import first_admin
-from recsite.status import status
+from accounts.views.first_admin import first_admin
+from recsite.ops.status import status
 
 admin.site.site_header = admin.site.site_title = "Matinee admin"
 admin.site.index_title = "Overview"
@@ -13,7 +13,7 @@ admin.site.enable_nav_sidebar = False
 # Whoever could edit addresses could have an admin's reset link sent to themselves.
 admin.site.unregister(EmailAddress)
 
-handler400 = "recsite.wrong_host.bad_request"
+handler400 = "recsite.middleware.wrong_host.bad_request"
 
 urlpatterns = [
     path("first-admin/<str:token>/", first_admin, name="first_admin"),

@@ -21,8 +21,8 @@ def _start_background_work() -> None:
 
     from catalog.search import search
     from jobs.background import do_safely, every
-    from recommender import explanation_log, live
-    from recsite import database
+    from recommender.serving import explanation_log, live
+    from recsite.ops import database
 
     # Views, search index and model are loaded now, so that no visitor waits for them.
     get_resolver().check()

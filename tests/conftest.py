@@ -15,8 +15,8 @@ from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from catalog.models import CommunitySet, Edition, Film
-from recommender import explanation_log
 from recommender.models import Findings, TrainingRun
+from recommender.serving import explanation_log
 
 PASSWORD = "popcorn-and-a-matinee"
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.history import genres
-from accounts.history.said import FIELDS, Said, merge
+from accounts.history.dated_feedback import FIELDS, DatedFeedback, merge
 from accounts.models import HistoryImport, ImportedFilm, Member, Opinion
 
 Status = ImportedFilm.Status
@@ -32,16 +32,18 @@ def _apply_batch(member_id: int, rows: Sequence[ImportedFilm]) -> None:
     films = {row.film_id for row in rows if row.film_id}
     held, changed, now = _held(member_id, films), {}, timezone.now()
     earlier = defaultdict(list)
-    for film_id, said in _changes(member_id).filter(film__in=films).values_list("film_id", "said"):
-        earlier[film_id].append(said)
+    for film_id, feedback in (
+        _changes(member_id).filter(film__in=films).values_list("film_id", "feedback")
+    ):
+        earlier[film_id].append(feedback)
     for row in rows:
         if row.film_id is None:
             continue
         row.status, row.offered = Status.MATCHED, []
         # Whatever the member has done since the same words were first imported is newer.
-        if row.said in earlier[row.film_id]:
+        if row.feedback in earlier[row.film_id]:
             continue
-        before, arriving = held.get(row.film_id), Said.from_json(row.said)
+        before, arriving = held.get(row.film_id), DatedFeedback.from_json(row.feedback)
         after = merge(before, arriving) if before else arriving
         if before is None or after.undated != before.undated:
             after = replace(after, updated_at=after.updated_at or now)
@@ -67,16 +69,18 @@ def undo(job: HistoryImport) -> int:
     """Deletes an import and its changes. Gives the number of films left as changed since."""
     lock(job.member_id)
     own = _changes(job.member_id).filter(source=job)
-    held: dict[int, Said | None] = dict(_held(job.member_id, own.values_list("film", flat=True)))
-    restored: dict[int, Said | None] = {}
+    held: dict[int, DatedFeedback | None] = dict(
+        _held(job.member_id, own.values_list("film", flat=True))
+    )
+    restored: dict[int, DatedFeedback | None] = {}
     others = defaultdict(list)
     for other in _changes(job.member_id).exclude(source=job):
         others[other.film_id].append(other)
     left, relinked = 0, {}
     for row in own.reverse():
         assert row.film_id and row.after
-        if held.get(row.film_id) == Said.from_json(row.after):
-            before = Said.from_json(row.before) if row.before else None
+        if held.get(row.film_id) == DatedFeedback.from_json(row.after):
+            before = DatedFeedback.from_json(row.before) if row.before else None
             held[row.film_id] = restored[row.film_id] = before
             continue
         left += 1
@@ -113,20 +117,22 @@ def _save(rows: Iterable[ImportedFilm]) -> None:
     )
 
 
-def _held(member_id: int, films: Iterable[int | None]) -> dict[int, Said]:
+def _held(member_id: int, films: Iterable[int | None]) -> dict[int, DatedFeedback]:
     opinions = Opinion.objects.select_for_update().filter(member=member_id, film__in=films)
-    return {film_id: Said(*rest) for film_id, *rest in opinions.values_list("film_id", *FIELDS)}
+    return {
+        film_id: DatedFeedback(*rest) for film_id, *rest in opinions.values_list("film_id", *FIELDS)
+    }
 
 
-def _write(member_id: int, opinions: Mapping[int, Said | None]) -> None:
-    gone = [film_id for film_id, said in opinions.items() if said is None]
+def _write(member_id: int, opinions: Mapping[int, DatedFeedback | None]) -> None:
+    gone = [film_id for film_id, feedback in opinions.items() if feedback is None]
     for start in range(0, len(gone), BATCH):
         Opinion.objects.filter(member=member_id, film__in=gone[start : start + BATCH]).delete()
     Opinion.objects.bulk_create(
         [
-            Opinion(member_id=member_id, film_id=film_id, **vars(said))
-            for film_id, said in opinions.items()
-            if said
+            Opinion(member_id=member_id, film_id=film_id, **vars(feedback))
+            for film_id, feedback in opinions.items()
+            if feedback
         ],
         BATCH,
         update_conflicts=True,

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from accounts.history.said import Said
+from accounts.history.dated_feedback import DatedFeedback
 
 LONGEST_TITLE = 300
 YEARS = range(1870, 2200)
@@ -51,7 +51,7 @@ class Name(NamedTuple):
 
 class Entry(NamedTuple):
     name: Name
-    said: Said
+    feedback: DatedFeedback
     television: bool = False
     # A diary's stars are those of one evening, so they count only where no ratings are given.
     from_diary: bool = False

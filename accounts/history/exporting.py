@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from accounts.feedback import CRITERIA
+from accounts.history.dated_feedback import FIELDS, DatedFeedback, merge
 from accounts.history.entries import Name, imdb_code
 from accounts.history.genres import choices_of
-from accounts.history.said import FIELDS, Said, merge
 from accounts.history.spreadsheets import as_csv, guard
 from accounts.models import ImportedFilm, Member
-from accounts.stance import CRITERIA
 
 FILM_COLUMNS = ("title", "year", "imdb_id", "tmdb_id", "community_id")
 OWN_HEADER = (
@@ -22,40 +22,46 @@ LETTERBOXD_HEADER = ("imdbID", "Title", "Year", "Rating", "WatchedDate")
 
 class Format(NamedTuple):
     header: tuple[str, ...]
-    row: Callable[[Name, Said], list[object]]
-    includes: Callable[[Said], bool] = lambda said: True
+    row: Callable[[Name, DatedFeedback], list[object]]
+    includes: Callable[[DatedFeedback], bool] = lambda feedback: True
     # Excel needs a byte order mark to see that a file is UTF-8. Other sites may trip over one.
     encoding: str = "utf-8"
 
 
 def export(member: Member, form: Format) -> str:
-    rows = [form.row(name, said) for name, said in _history(member) if form.includes(said)]
+    rows = [
+        form.row(name, feedback) for name, feedback in _history(member) if form.includes(feedback)
+    ]
     if "genre" in form.header:
         rows += [_genre_row(genre, banned) for genre, banned in choices_of(member).items()]
     return ",".join(form.header) + "\r\n" + as_csv(rows)
 
 
-def _history(member: Member) -> Iterator[tuple[Name, Said]]:
+def _history(member: Member) -> Iterator[tuple[Name, DatedFeedback]]:
     """Opinions, and then the imported films that are not matched yet."""
     film_columns = [f"film__{column}" for column in FILM_COLUMNS]
     for values in member.opinions.order_by("pk").values_list(*film_columns, *FIELDS):
-        yield Name(*values[: len(FILM_COLUMNS)]), Said(*values[len(FILM_COLUMNS) :])
-    unmatched: dict[Name, Said] = {}
+        yield Name(*values[: len(FILM_COLUMNS)]), DatedFeedback(*values[len(FILM_COLUMNS) :])
+    unmatched: dict[Name, DatedFeedback] = {}
     for row in ImportedFilm.unmatched().filter(source__member=member):
-        name, said = row.name._replace(community_id=None), Said.from_json(row.said)
-        unmatched[name] = merge(unmatched[name], said) if name in unmatched else said
+        name, feedback = row.name._replace(community_id=None), DatedFeedback.from_json(row.feedback)
+        unmatched[name] = merge(unmatched[name], feedback) if name in unmatched else feedback
     yield from unmatched.items()
 
 
-def _own_row(name: Name, said: Said) -> list[object]:
-    flags = (said.thumb > 0, said.thumb < 0, said.dismissed, said.muted)
+def _own_row(name: Name, feedback: DatedFeedback) -> list[object]:
+    flags = (feedback.thumb > 0, feedback.thumb < 0, feedback.dismissed, feedback.muted)
     return [
-        *(name.community_id, guard(name.title), name.year, said.stars),
-        *(int(said.seen), int(said.watchlist), _day(said.rated_at) if said.stars else None),
+        *(name.community_id, guard(name.title), name.year, feedback.stars),
+        *(
+            int(feedback.seen),
+            int(feedback.watchlist),
+            _day(feedback.rated_at) if feedback.stars else None,
+        ),
         *map(int, flags),
-        *(getattr(said, criterion) for criterion in CRITERIA),
+        *(getattr(feedback, criterion) for criterion in CRITERIA),
         *(imdb_code(name.imdb_id), name.tmdb_id, guard(name.other_title)),
-        *(when and when.isoformat() for when in (said.rated_at, said.updated_at)),
+        *(when and when.isoformat() for when in (feedback.rated_at, feedback.updated_at)),
         None,  # A genre has a row of its own.
     ]
 
@@ -65,8 +71,14 @@ def _genre_row(genre: str, banned: bool) -> list[object]:
     return [cells.get(heading) for heading in OWN_HEADER]
 
 
-def _letterboxd_row(name: Name, said: Said) -> list[object]:
-    return [imdb_code(name.imdb_id), guard(name.title), name.year, said.stars, _day(said.rated_at)]
+def _letterboxd_row(name: Name, feedback: DatedFeedback) -> list[object]:
+    return [
+        imdb_code(name.imdb_id),
+        guard(name.title),
+        name.year,
+        feedback.stars,
+        _day(feedback.rated_at),
+    ]
 
 
 def _day(when: datetime | None) -> str | None:
@@ -76,10 +88,12 @@ def _day(when: datetime | None) -> str | None:
 
 FORMATS = {
     "matinee": Format(OWN_HEADER, _own_row, encoding="utf-8-sig"),
-    "letterboxd": Format(LETTERBOXD_HEADER, _letterboxd_row, lambda said: said.seen or said.rated),
+    "letterboxd": Format(
+        LETTERBOXD_HEADER, _letterboxd_row, lambda feedback: feedback.seen or feedback.rated
+    ),
     "letterboxd-watchlist": Format(
         LETTERBOXD_HEADER,
-        lambda name, said: _letterboxd_row(name, Said()),
-        lambda said: said.watchlist,
+        lambda name, feedback: _letterboxd_row(name, DatedFeedback()),
+        lambda feedback: feedback.watchlist,
     ),
 }

@@ -5,8 +5,8 @@ from accounts.history.entries import TELEVISION, Entry, Name, Skipped, Unreadabl
 from accounts.history.matching import Found, Matcher, settle_rivals
 from accounts.history.reading import Reading, read
 from accounts.models import HistoryImport, ImportedFilm
-from catalog.genres import GENRES
-from catalog.shelf import current_shelf
+from catalog.snapshot import catalogue_snapshot
+from catalog.text.genres import GENRES
 from jobs.attempt import Attempt, JobFailedError
 
 Status = ImportedFilm.Status
@@ -39,7 +39,7 @@ def perform(job: HistoryImport, attempt: Attempt) -> None:
 
 def _skip_unknown_genres(reading: Reading) -> None:
     if strange := reading.genres.keys() - set(GENRES):
-        for genre in sorted(strange - set(current_shelf().genres)):
+        for genre in sorted(strange - set(catalogue_snapshot().genres)):
             del reading.genres[genre]
             reading.skipped.append(Skipped(Name(genre), "This site has no such genre."))
 
@@ -64,7 +64,7 @@ def _rows(job: HistoryImport, reading: Reading, found: dict[Name, Found]) -> lis
         if match := found.get(entry.name):
             status = Status.CHOICE if match.ids else Status.WAITING
             outcome = {"status": status, "film_id": match.film_id, "offered": match.ids}
-            rows.append(row(entry.name, said=entry.said.as_json(), **outcome))
+            rows.append(row(entry.name, feedback=entry.feedback.as_json(), **outcome))
         else:
             skipped.append(Skipped(entry.name, TELEVISION))
     return rows + [row(name, status=Status.SKIPPED, reason=reason) for name, reason in skipped]

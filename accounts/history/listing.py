@@ -3,29 +3,29 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from accounts.history.said import Said
+from accounts.history.dated_feedback import DatedFeedback
 from accounts.models import ImportedFilm
 from catalog.models import Film
-from catalog.text import squash
+from catalog.text.words import squash
 
 SHOWN = ("title", "year", "genres", "directors", "rating_count")
 
 
 class Line(NamedTuple):
     row: ImportedFilm
-    said: Said
+    feedback: DatedFeedback
     film: Film | None
     offered: list[Film]
 
     @property
     def marks(self) -> list[str]:
-        said = self.said
+        feedback = self.feedback
         applies = {
-            "Liked": said.thumb > 0,
-            "Disliked": said.thumb < 0,
-            "Seen": said.seen and not said.rated,
-            "Watchlist": said.watchlist,
-            "Not interested": said.dismissed,
+            "Liked": feedback.thumb > 0,
+            "Disliked": feedback.thumb < 0,
+            "Seen": feedback.seen and not feedback.rated,
+            "Watchlist": feedback.watchlist,
+            "Not interested": feedback.dismissed,
         }
         return [mark for mark, shown in applies.items() if shown]
 
@@ -42,7 +42,7 @@ def lines(rows: Sequence[ImportedFilm]) -> list[Line]:
     return [
         Line(
             row,
-            Said.from_json(row.said),
+            DatedFeedback.from_json(row.feedback),
             films.get(row.film_id),
             [films[film_id] for film_id in row.offered if film_id in films],
         )

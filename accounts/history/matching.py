@@ -9,8 +9,8 @@ from typing import NamedTuple
 from accounts.history.entries import Name
 from catalog.matching import Match, TitleIndex
 from catalog.models import Duplicate, Film
-from catalog.text import squash
-from catalog.titles import parse_title
+from catalog.text.titles import parse_title
+from catalog.text.words import squash
 
 BY_ID = -1  # surer than any catalog.matching.Fit
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from accounts.history import files, table
+from accounts.history.dated_feedback import DatedFeedback, combine
 from accounts.history.entries import (
     BadRow,
     Entry,
@@ -17,8 +18,7 @@ from accounts.history.entries import (
 )
 from accounts.history.layouts import imdb, letterboxd, matinee, movielens, trakt
 from accounts.history.layouts.base import Layout
-from accounts.history.said import Said, combine
-from catalog.progress import Progress, silent
+from jobs.progress import Progress, silent
 
 Line = Entry | GenreChoice | Skipped
 
@@ -99,12 +99,14 @@ def _read_table(text: str, path: PurePosixPath, layout: Layout) -> Iterator[Line
 
 
 def _one_for_each_film(entries: list[Entry]) -> list[Entry]:
-    has_ratings = any(entry.said.stars and not entry.from_diary for entry in entries)
+    has_ratings = any(entry.feedback.stars and not entry.from_diary for entry in entries)
     mentions = defaultdict(list)
-    for name, said, television, from_diary in entries:
-        counted = Said.watched(said.updated_at) if from_diary and has_ratings else said
+    for name, feedback, television, from_diary in entries:
+        counted = (
+            DatedFeedback.watched(feedback.updated_at) if from_diary and has_ratings else feedback
+        )
         mentions[name, television].append(counted)
-    return [Entry(name, combine(said), tv) for (name, tv), said in mentions.items()]
+    return [Entry(name, combine(feedback), tv) for (name, tv), feedback in mentions.items()]
 
 
 def _why_empty(reading: Reading) -> str:

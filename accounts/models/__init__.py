@@ -1,6 +1,7 @@
 from accounts.models.imports import HistoryImport, ImportedFilm, Rematch
 from accounts.models.keys import ApiToken, Invitation
-from accounts.models.members import Member, Opinion
+from accounts.models.members import Member
+from accounts.models.opinions import Opinion
 
 __all__ = [
     "ApiToken",

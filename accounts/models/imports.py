@@ -43,7 +43,7 @@ class ImportedFilm(models.Model):
     source = models.ForeignKey(HistoryImport, models.CASCADE, related_name="films")
     status = models.CharField(max_length=10, choices=Status, db_index=True)
     named = models.JSONField(help_text="A Name.")
-    said = models.JSONField(default=dict, help_text="A Said.")
+    feedback = models.JSONField(default=dict, help_text="A DatedFeedback.")
     reason = models.TextField(blank=True, help_text="Why it was skipped.")
     offered = models.JSONField(default=list, help_text="Ids of films to choose from, or declined.")
     chosen = models.BooleanField(default=False, help_text="Whether the member settled it.")

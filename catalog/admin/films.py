@@ -16,7 +16,7 @@ from catalog.merging import merge_films
 from catalog.models import CommunitySet, Film
 from catalog.posters.showing import poster_image
 from catalog.search import search
-from catalog.shelf import current_shelf
+from catalog.snapshot import catalogue_snapshot
 
 MOST_FOUND = 200
 MOST_MERGED = 5  # more is likelier a slip with "select all"
@@ -26,7 +26,7 @@ class GenreFilter(admin.SimpleListFilter):
     title = parameter_name = "genre"
 
     def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin) -> list[tuple[str, str]]:
-        return [(name, name) for name in current_shelf().genres]
+        return [(name, name) for name in catalogue_snapshot().genres]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Film]) -> QuerySet[Film]:
         if not (name := self.value()):

@@ -11,8 +11,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
-from catalog import published, scheduling
+from catalog import scheduling
 from catalog.forms.sources import PostersForm, SetForm, SourcesForm
+from catalog.importing import published
 from catalog.models import CommunitySet, Film, Import, Sources, Update
 from catalog.posters.addresses import WIKIPEDIA_LIMITS, withheld
 from jobs.models import UNFINISHED

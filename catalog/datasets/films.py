@@ -10,10 +10,10 @@ import pandas as pd
 from catalog.datasets.folder import Folder
 from catalog.datasets.ratings import MOVIE_ID
 from catalog.datasets.shape import FilmRecord
-from catalog.genres import canonical_genres
 from catalog.tables import Column, Source, kinds, refuse
-from catalog.text import distinct
-from catalog.titles import parse_title
+from catalog.text.genres import canonical_genres
+from catalog.text.titles import parse_title
+from catalog.text.words import distinct
 
 FILM_ID = Column("movie_id", kinds.whole, (*MOVIE_ID.headings, "id"))
 TITLE = Column("title", headings=("title", "name", "movieTitle", "filmTitle"))

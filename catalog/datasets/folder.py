@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from catalog.progress import Progress
 from catalog.tables import BadInput, Column, Source, read_table, reading
+from jobs.progress import Progress
 
 
 class Folder:

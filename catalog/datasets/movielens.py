@@ -18,7 +18,7 @@ from catalog.datasets.shape import (
     Scale,
 )
 from catalog.datasets.tags import add_tags, read_genome, read_tags
-from catalog.published import MOVIELENS, MOVIETWEETINGS
+from catalog.importing.published import MOVIELENS, MOVIETWEETINGS
 from catalog.tables import Column, kinds, reading
 
 AGE = Column("age", kinds.number, optional=True)
@@ -37,8 +37,8 @@ def read_csv_layout(folder: Folder, scale: Scale = HALF_STARS) -> Dataset:
     source = folder.need("movies.csv", "films.csv")
     films = films_in(source, folder.read(source, (FILM_ID, TITLE, *DETAILS)))
     source = folder.need("ratings.csv")
-    advice = "; for marks out of ten, say, give --scale 10"
-    ratings = checked_ratings(source, folder.read(source, RATING_COLUMNS), scale, films, advice)
+    hint = "; for marks out of ten, say, give --scale 10"
+    ratings = checked_ratings(source, folder.read(source, RATING_COLUMNS), scale, films, hint)
     people = None
     if users := folder.find("users.csv"):
         rater = replace(RATER, headings=(*RATER.headings, "id"))

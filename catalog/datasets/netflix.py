@@ -12,9 +12,9 @@ from catalog.datasets.films import FILM_ID, TITLE, YEAR, add_side_files, films_i
 from catalog.datasets.folder import Folder
 from catalog.datasets.ratings import STARS, TIME, checked_ratings, settled
 from catalog.datasets.shape import WHOLE_STARS, Dataset, FilmRecord
-from catalog.progress import Progress, silent
-from catalog.published import NETFLIX
+from catalog.importing.published import NETFLIX
 from catalog.tables import BadInput, Column, Source, kinds, read_table, refuse
+from jobs.progress import Progress, silent
 
 
 def _customer_or_film(cells: pa.Array) -> pa.Array:

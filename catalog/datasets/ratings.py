@@ -32,24 +32,24 @@ def read_pairs(path: Path | str) -> pd.DataFrame:
 
 
 def in_stars(
-    source: Source, table: pd.DataFrame, scale: Scale, column: str = "stars", advice: str = ""
+    source: Source, table: pd.DataFrame, scale: Scale, column: str = "stars", hint: str = ""
 ) -> np.ndarray:
     """Check a column of marks against its scale, and put it on 0.5 to 5."""
     # Longer scales often start at nought, which then counts as their lowest mark.
     lowest = FEWEST_STARS if scale.high == MOST_STARS else 0
     marks = table[column]
-    cause = f"rating {{{column}:g}} is outside {scale}{advice}"
+    cause = f"rating {{{column}:g}} is outside {scale}{hint}"
     refuse(source, table, (marks < lowest) | (marks > scale.high), cause)
     return scale.to_stars(marks)
 
 
 def checked_ratings(
-    source: Source, table: pd.DataFrame, scale: Scale, films: Collection[int], advice: str = ""
+    source: Source, table: pd.DataFrame, scale: Scale, films: Collection[int], hint: str = ""
 ) -> pd.DataFrame:
     """Put a table's marks in stars, and refuse ratings of films that the set does not list."""
     unknown = ~table["movie_id"].isin(list(films))
     refuse(source, table, unknown, "film {movie_id} is rated, but is not in the list of films")
-    return table.assign(stars=in_stars(source, table, scale, advice=advice))
+    return table.assign(stars=in_stars(source, table, scale, hint=hint))
 
 
 def settled(ratings: pd.DataFrame) -> pd.DataFrame:

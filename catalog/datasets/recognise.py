@@ -8,8 +8,8 @@ from catalog.datasets.movielens import read_100k_layout, read_csv_layout, read_d
 from catalog.datasets.netflix import read_netflix
 from catalog.datasets.research import read_book_crossing, read_ciao, read_yahoo
 from catalog.datasets.shape import HALF_STARS, Dataset, Scale
-from catalog.progress import Progress, silent
 from catalog.tables import BadInput
+from jobs.progress import Progress, silent
 
 CSV_FILES = ("ratings.csv", "movies.csv", "films.csv")
 # The published layouts, each known by any one of its files.

@@ -10,7 +10,7 @@ from catalog.datasets.folder import Folder
 from catalog.datasets.ratings import MOVIE_ID, RATER, TIME
 from catalog.datasets.shape import FilmRecord
 from catalog.tables import Column, kinds, refuse
-from catalog.text import distinct
+from catalog.text.words import distinct
 
 TAG = Column("tag", optional=True)
 TAG_ID = Column("tag_id", kinds.whole, ("tagId",))

@@ -12,9 +12,9 @@ from catalog.enrichment.steps import Steps
 from catalog.models import Sources, Update
 from catalog.posters.addresses import poster_hosts
 from catalog.posters.fetching import fetch_posters
-from catalog.web import FetchError, UnavailableError, Web
-from catalog.wikimedia import client
-from catalog.wikimedia.films import Encyclopedia
+from catalog.services.http import FetchError, UnavailableError, Web
+from catalog.services.wikimedia import client
+from catalog.services.wikimedia.films import Encyclopedia
 from jobs.attempt import Attempt, JobFailedError
 
 Step = Update.Step

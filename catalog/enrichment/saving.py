@@ -12,8 +12,8 @@ from catalog import hooks
 from catalog.datasets import FilmRecord
 from catalog.importing.pairing import pair_films, pairing_rows
 from catalog.models import IDENTIFYING, Edition, Film
-from catalog.titles import titles_besides
-from catalog.wikimedia.films import Details
+from catalog.services.wikimedia.films import Details
+from catalog.text.titles import titles_besides
 
 
 @transaction.atomic

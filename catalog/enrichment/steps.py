@@ -13,11 +13,11 @@ from django.utils import timezone
 from catalog.enrichment import backlog, saving
 from catalog.hooks import Wanted
 from catalog.models import Film, Import, Search, Sources
-from catalog.progress import Progress
-from catalog.wikimedia.client import batches
-from catalog.wikimedia.films import Encyclopedia
-from catalog.wikimedia.items import Item
+from catalog.services.wikimedia.client import batches
+from catalog.services.wikimedia.films import Encyclopedia
+from catalog.services.wikimedia.items import Item
 from jobs.models import State
+from jobs.progress import Progress
 from jobs.queueing import SILENCE
 
 BATCH = 100  # films; each save makes every web process reload its catalogue

@@ -10,10 +10,10 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from catalog import hooks
-from catalog.genres import GENRES
 from catalog.models import IDENTIFYING, OWN_POSTER, URL_LENGTH, Film
 from catalog.posters.stored import store
-from catalog.text import distinct
+from catalog.text.genres import GENRES
+from catalog.text.words import distinct
 
 
 class LinesField(forms.CharField):

@@ -13,9 +13,9 @@ from django.utils import timezone
 
 from catalog import scheduling
 from catalog.forms.film import LinesField
+from catalog.importing.published import PUBLISHED
 from catalog.models import Film, Import, Sources
 from catalog.posters.addresses import remove_wikipedias
-from catalog.published import PUBLISHED
 
 HIGHEST_MARKS = (5, 10, 20, 100)
 LARGEST_UPLOAD = 3_000_000_000  # bytes; the Netflix Prize takes 0.7 GB
@@ -95,7 +95,7 @@ class SourcesForm(forms.ModelForm):
         return year
 
     def clean_poster_hosts(self) -> list[str]:
-        from catalog.web import origin  # here, to spare web processes httpx
+        from catalog.services.http import origin  # here, to spare web processes httpx
 
         hosts = []
         for line in self.cleaned_data["poster_hosts"]:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from django.conf import settings
 
-from catalog.progress import Progress
-from catalog.published import Published
+from catalog.importing.published import Published
+from catalog.services.http import FetchError, Web, chunks
 from catalog.tables import BadInput
-from catalog.web import FetchError, Web, chunks
+from jobs.progress import Progress
 
 
 def download(published: Published, folder: Path, progress: Progress) -> Path:

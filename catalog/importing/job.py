@@ -13,14 +13,14 @@ from catalog.datasets import Dataset, Scale, read_dataset
 from catalog.datasets.folder import Folder, open_folder
 from catalog.enrichment import backlog
 from catalog.importing.download import download
+from catalog.importing.published import PUBLISHED
 from catalog.importing.run import import_dataset
+from catalog.importing.starter import HOW_TO_INSTALL, starter_is_installed
 from catalog.models import Import
 from catalog.posters.folder import import_posters
-from catalog.progress import Progress
-from catalog.published import PUBLISHED
-from catalog.starter import HOW_TO_INSTALL, starter_is_installed
 from catalog.tables import BadInput
 from jobs.attempt import Attempt, JobFailedError
+from jobs.progress import Progress
 from jobs.scratch import scratch_folder
 
 logger = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from catalog.datasets import FilmRecord
 from catalog.matching import TitleIndex
 from catalog.models import Duplicate, Film
-from catalog.text import squash
+from catalog.text.words import squash
 
 Row = dict[str, Any]  # a film's fields, as `Film.objects.values()` gives them
 PAIRED_BY = ("title", "year", "imdb_id", "tmdb_id", "community_id")

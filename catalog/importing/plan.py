@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from catalog.datasets import Dataset, FilmRecord
 from catalog.importing.pairing import Row, pair_films, pairing_rows
 from catalog.models import OWN_POSTER, Edition, Film
-from catalog.titles import titles_besides
+from catalog.text.titles import titles_besides
 
 DESCRIBING = tuple(field.name for field in fields(FilmRecord))
 UNRATED: Row = {"community_id": None, "rating_count": 0, "rating_mean": None}

@@ -9,9 +9,9 @@ from catalog.datasets import Dataset
 from catalog.importing.plan import make_plan
 from catalog.importing.writes import Writes
 from catalog.models import CommunitySet, Edition
-from catalog.progress import Progress, silent
 from catalog.search.storage import refresh_index
 from catalog.tables import BadInput
+from jobs.progress import Progress, silent
 
 ATTEMPTS = 5
 

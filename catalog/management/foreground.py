@@ -12,9 +12,9 @@ from django.forms import ModelForm
 
 from catalog import scheduling
 from catalog.models import Import, Update
-from catalog.progress import progress_bars
 from jobs import running
 from jobs.models import State
+from jobs.progress import progress_bars
 
 Form = TypeVar("Form", bound=ModelForm)
 

@@ -69,7 +69,7 @@ class Import(Job):
     time_limit = timedelta(hours=6)
 
     class Kind(models.TextChoices):
-        PUBLISHED = "published"  # `source` is a name in `catalog.published`
+        PUBLISHED = "published"  # `source` is a name in `catalog.importing.published`
         STARTER = "starter"
         FILES = "files"  # the upload, or else the path in `source`
         POSTERS = "posters"  # likewise

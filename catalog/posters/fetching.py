@@ -8,9 +8,9 @@ from catalog.models import OWN_POSTER, Film, Sources
 from catalog.posters import images
 from catalog.posters.addresses import waiting
 from catalog.posters.stored import store
-from catalog.progress import Progress
-from catalog.web import FetchError, UnavailableError
-from catalog.wikimedia.client import Client
+from catalog.services.http import FetchError, UnavailableError
+from catalog.services.wikimedia.client import Client
+from jobs.progress import Progress
 
 logger = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from catalog.posters import images
 from catalog.posters.stored import store
 from catalog.tables import Source
 from catalog.tables.errors import ARCHIVE_ERRORS
-from catalog.titles import parse_title
+from catalog.text.titles import parse_title
 
 MOST_NAMED = 10  # of the files that were passed over
 

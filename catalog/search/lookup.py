@@ -13,7 +13,7 @@ from catalog.search.keys import Keys
 from catalog.search.postings import Postings
 from catalog.search.storage import segments
 from catalog.search.terms import STOP_WORDS, pairs, stem
-from catalog.shelf import Shelf
+from catalog.snapshot import CatalogueSnapshot
 
 Scores = NDArray[np.float32]
 
@@ -24,9 +24,9 @@ TWO_TYPOS_FROM = 8  # letters
 
 
 class Lookup:
-    def __init__(self, shelf: Shelf) -> None:
-        self.size = len(shelf)
-        self.segments = segments(shelf)
+    def __init__(self, catalogue: CatalogueSnapshot) -> None:
+        self.size = len(catalogue)
+        self.segments = segments(catalogue)
 
     def titled(self, key: str) -> Scores:
         """Give MAIN_TITLE or OTHER_TITLE for the films that have this title."""

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catalog.search.lookup import Lookup, Scores
-from catalog.shelf import Shelf, current_shelf
-from catalog.text import squash, words
+from catalog.snapshot import CatalogueSnapshot, catalogue_snapshot
+from catalog.text.words import squash, words
 
 LONGEST_QUERY = 300  # characters, as long as any title; the rest is ignored
 MOST_WORDS = 16
@@ -38,27 +38,27 @@ def suggest(prefix: str, limit: int) -> list[int]:
 
 
 def search(
-    query: str, limit: int, *, unfinished: bool = False, shelf: Shelf | None = None
+    query: str, limit: int, *, unfinished: bool = False, catalogue: CatalogueSnapshot | None = None
 ) -> Matches:
     """Find films by title, people, genres, tags and overview. `shelf` is the caller's, if any."""
-    shelf = shelf or current_shelf()
+    catalogue = catalogue or catalogue_snapshot()
     query = query[:LONGEST_QUERY].strip()
-    exactness = relevance = np.zeros(len(shelf), dtype=np.float32)
-    if query and len(shelf):
-        exactness, relevance = _score(shelf, query, unfinished)
+    exactness = relevance = np.zeros(len(catalogue), dtype=np.float32)
+    if query and len(catalogue):
+        exactness, relevance = _score(catalogue, query, unfinished)
     rows = np.flatnonzero(relevance >= WEAKEST)
     if 0 < limit < len(rows):
         # A common word matches most of the catalogue, too much to sort on three keys.
         rows = rows[relevance[rows] >= np.partition(relevance[rows], -limit)[-limit]]
-    order = np.lexsort((-shelf.rating_counts[rows], -exactness[rows], -relevance[rows]))
+    order = np.lexsort((-catalogue.rating_counts[rows], -exactness[rows], -relevance[rows]))
     rows = rows[order[:limit]]
-    return Matches(shelf.ids[rows], relevance[rows], exactness[rows] > 0)
+    return Matches(catalogue.ids[rows], relevance[rows], exactness[rows] > 0)
 
 
-def _score(shelf: Shelf, query: str, unfinished: bool) -> tuple[Scores, Scores]:
-    lookup = Lookup(shelf)
+def _score(catalogue: CatalogueSnapshot, query: str, unfinished: bool) -> tuple[Scores, Scores]:
+    lookup = Lookup(catalogue)
     typed, key = words(query)[:MOST_WORDS], squash(query)
-    fame = np.log1p(shelf.rating_counts) / np.log(2 + shelf.rating_counts.max())
+    fame = np.log1p(catalogue.rating_counts) / np.log(2 + catalogue.rating_counts.max())
 
     keywords = lookup.tf_idf(typed, unfinished) * (1 + FAME_BOOST * fame)
     # The root keeps a mention in a long overview from vanishing beside a hit in a short title.
@@ -70,7 +70,7 @@ def _score(shelf: Shelf, query: str, unfinished: bool) -> tuple[Scores, Scores]:
     exactness = lookup.titled(key)
     if not exactness.any() and (dated := WITH_YEAR.fullmatch(query)):
         titled = lookup.titled(squash(dated["title"]))
-        exactness = titled * (shelf.years == int(dated["year"]))
+        exactness = titled * (catalogue.years == int(dated["year"]))
         lift(titled > 0, TITLE_MISTYPED)
     if not exactness.any() and len(key) > 1:
         makes_sense = all(lookup.knows(word) for word in typed)

@@ -19,9 +19,9 @@ from numpy.typing import NDArray
 
 from catalog.cached import keep_latest
 from catalog.models import Edition, Film, new_revision
-from catalog.progress import Progress, silent
 from catalog.search.index import FILM_FIELDS, Index
-from catalog.shelf import Shelf, current_shelf
+from catalog.snapshot import CatalogueSnapshot, catalogue_snapshot
+from jobs.progress import Progress, silent
 
 logger = logging.getLogger(__name__)
 
@@ -37,26 +37,26 @@ class Segment:
 
 
 @keep_latest
-def segments(shelf: Shelf) -> tuple[Segment, Segment]:
-    stored = _stored_index(shelf.search_index)
-    stale = _stale_rows(shelf, stored)
-    latest = stale[np.lexsort((-shelf.rating_counts[stale], -shelf.revisions[stale]))]
-    ids = shelf.ids[latest[:MOST_UNINDEXED]].tolist()
+def segments(catalogue: CatalogueSnapshot) -> tuple[Segment, Segment]:
+    stored = _stored_index(catalogue.search_index)
+    stale = _stale_rows(catalogue, stored)
+    latest = stale[np.lexsort((-catalogue.rating_counts[stale], -catalogue.revisions[stale]))]
+    ids = catalogue.ids[latest[:MOST_UNINDEXED]].tolist()
     recent = Index.build(Film.objects.filter(pk__in=ids).values(*FILM_FIELDS))
-    rows = np.where(np.isin(stored.ids, recent.ids), -1, shelf.rows(stored.ids))
-    return Segment(stored, rows), Segment(recent, shelf.rows(recent.ids))
+    rows = np.where(np.isin(stored.ids, recent.ids), -1, catalogue.rows(stored.ids))
+    return Segment(stored, rows), Segment(recent, catalogue.rows(recent.ids))
 
 
 def refresh_index(progress: Progress = silent) -> bool:
     """Rebuild the stored index if it is lost or out of date; say whether it was."""
-    shelf = current_shelf()
+    catalogue = catalogue_snapshot()
     # This process may still hold an index whose file the others can no longer open.
-    name = shelf.search_index
+    name = catalogue.search_index
     stored = _stored_index(name if name and default_storage.exists(name) else "")
-    if not len(_stale_rows(shelf, stored)):
+    if not len(_stale_rows(catalogue, stored)):
         return False
     with tempfile.TemporaryFile() as file:
-        Index.build(_all_films(shelf.ids, progress)).save(file)
+        Index.build(_all_films(catalogue.ids, progress)).save(file)
         # Always a new name, since that is how other processes learn of a new index.
         name = default_storage.save(f"search/{new_revision()}.index", File(file))
     with transaction.atomic():
@@ -81,11 +81,11 @@ def _all_films(ids: NDArray[np.int64], progress: Progress) -> Iterator[Mapping[s
         yield from Film.objects.filter(pk__range=(first, last)).order_by("pk").values(*FILM_FIELDS)
 
 
-def _stale_rows(shelf: Shelf, index: Index) -> NDArray[np.int64]:
-    rows = shelf.rows(index.ids)
-    indexed = np.zeros(len(shelf), dtype=np.int64)
+def _stale_rows(catalogue: CatalogueSnapshot, index: Index) -> NDArray[np.int64]:
+    rows = catalogue.rows(index.ids)
+    indexed = np.zeros(len(catalogue), dtype=np.int64)
     indexed[rows[rows >= 0]] = index.revisions[rows >= 0]
-    return np.flatnonzero(indexed != shelf.revisions)
+    return np.flatnonzero(indexed != catalogue.revisions)
 
 
 @keep_latest

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from catalog.text import squash, words
-from catalog.titles import without_article
+from catalog.text.titles import without_article
+from catalog.text.words import squash, words
 
 # Each field's weight, and its usual length in words. Adding that length to a field's own keeps a
 # film with a single tag, or a one-line overview, from outranking every well-described one.

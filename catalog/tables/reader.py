@@ -12,11 +12,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from catalog.progress import Progress, silent
 from catalog.tables.blocks import Block, read_blocks
 from catalog.tables.errors import BadInput, Source, reading
 from catalog.tables.kinds import BadCellError
 from catalog.tables.layout import Column, Layout, read_header
+from jobs.progress import Progress, silent
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 ENCODING_SAMPLE = 8_000_000  # bytes

@@ -9,10 +9,10 @@ from django.http import HttpRequest
 from accounts.models import Member
 from recommender.admin import charts
 from recommender.admin.pages import PageAdmin
-from recommender.cards import Programme
 from recommender.models import Preview
-from recommender.pages.home import personal_rows
-from recommender.pages.why import why
+from recommender.serving.cards import Programme
+from recommender.web.home import personal_rows
+from recommender.web.why import why
 
 
 class MemberForm(forms.Form):

@@ -11,7 +11,7 @@ from recommender.admin.charts.rates import FEW, rates
 from recommender.admin.pages import PageAdmin
 from recommender.lab import reception
 from recommender.models import Reception, TrainingRun
-from recommender.wording import SENTENCES
+from recommender.serving.wording import SENTENCES
 
 USUAL_DAYS = 30
 

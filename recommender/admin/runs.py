@@ -18,7 +18,7 @@ from recommender.admin.pages import LabAdmin
 from recommender.admin.run_charts import run_charts
 from recommender.engine.recipes import RECIPES
 from recommender.models import TrainingRun, Tuning
-from recommender.runs import publishing, scheduling
+from recommender.training import publishing, scheduling
 
 LIST = "admin:recommender_trainingrun_changelist"
 TEMPLATES = "admin/recommender/trainingrun"

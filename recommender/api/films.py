@@ -14,9 +14,9 @@ from catalog import models
 from catalog.merging import successor
 from recommender.api.auth import ApiRequest
 from recommender.api.schemas import LARGEST_ID, Count, Film, Films
-from recommender.cards import Programme
-from recommender.pages.filters import DIAL_STEPS, Filters
-from recommender.pages.search import LONGEST_QUERY, results
+from recommender.serving.cards import Programme
+from recommender.serving.search import LONGEST_QUERY, results
+from recommender.web.filters import DIAL_STEPS, Filters
 
 router = Router(tags=["Films"])
 

@@ -8,14 +8,14 @@ from ninja import Query, Router
 from ninja.errors import ValidationError
 
 from accounts import opinions
+from accounts.feedback import CRITERIA, Feedback, Tap
 from accounts.models import Member
-from accounts.stance import CRITERIA, Stance, Tap
 from recommender.api.auth import ApiRequest
 from recommender.api.films import FilmId, described, existing
 from recommender.api.schemas import DatedOpinion, Opinion, Opinions, Slice, Watchlist
-from recommender.cards import Programme
-from recommender.explanation_log import record_outcome
-from recommender.pages.controls import Score, outcome
+from recommender.serving.cards import Programme
+from recommender.serving.explanation_log import record_outcome
+from recommender.web.controls import Score, outcome
 
 router = Router()
 
@@ -39,12 +39,12 @@ def list_opinions(request: ApiRequest, part: Query[Slice]) -> Opinions:
             film_id=film_id,
             title=title,
             year=year,
-            opinion=Opinion.of(Stance(*stance)),
+            opinion=Opinion.of(Feedback(*feedback)),
             rated_at=rated_at,
             updated_at=updated_at,
         )
-        for film_id, title, year, rated_at, updated_at, *stance in own.values_list(
-            *columns, *opinions.STANCE_FIELDS
+        for film_id, title, year, rated_at, updated_at, *feedback in own.values_list(
+            *columns, *opinions.FEEDBACK_FIELDS
         )[part.span]
     ]
     return Opinions(total=own.count(), opinions=listed)
@@ -59,7 +59,7 @@ def change_opinion(request: ApiRequest, film_id: FilmId, wanted: Opinion) -> Opi
 @router.delete("/opinions/{film_id}", response=Opinion, tags=["Opinions"])
 def clear_opinion(request: ApiRequest, film_id: FilmId) -> Opinion:
     """Take back everything that you have said about a film."""
-    return _change(request.auth, film_id, Opinion.of(Stance()).model_dump())
+    return _change(request.auth, film_id, Opinion.of(Feedback()).model_dump())
 
 
 @router.get("/watchlist", response=Watchlist, tags=["Watchlist"])
@@ -90,14 +90,14 @@ def _change(member: Member, film_id: int, wanted: dict[str, Any]) -> Opinion:
     return Opinion.of(change.after)
 
 
-def _reach(stance: Stance, wanted: dict[str, Any]) -> Stance:
+def _reach(feedback: Feedback, wanted: dict[str, Any]) -> Feedback:
     """Reaches the wanted state by the taps of the pages, so that their rules hold here too."""
     for tap in _taps(wanted):
-        stance = _after(stance, tap)
-    if lost := [name for name, value in wanted.items() if getattr(stance, name) != value]:
+        feedback = _after(feedback, tap)
+    if lost := [name for name, value in wanted.items() if getattr(feedback, name) != value]:
         problem = "It contradicts another of the fields."
         raise ValidationError([{"loc": ["body", name], "msg": problem} for name in lost])
-    return stance
+    return feedback
 
 
 def _taps(wanted: dict[str, Any]) -> Iterator[Tap | Score]:
@@ -112,9 +112,9 @@ def _taps(wanted: dict[str, Any]) -> Iterator[Tap | Score]:
     yield from (on if wanted[flag] else off for flag, (off, on) in FLAGS.items() if flag in wanted)
 
 
-def _after(stance: Stance, tap: Tap | Score) -> Stance:
+def _after(feedback: Feedback, tap: Tap | Score) -> Feedback:
     if isinstance(tap, Tap):
-        return stance.after(tap)
+        return feedback.after(tap)
     if tap.stars and not tap.criterion:
-        return stance.with_stars(tap.stars)
-    return stance.with_score(tap.criterion, tap.stars)
+        return feedback.with_stars(tap.stars)
+    return feedback.with_score(tap.criterion, tap.stars)

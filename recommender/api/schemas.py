@@ -8,9 +8,9 @@ from django.conf import settings
 from ninja import Field, Schema
 from pydantic import ConfigDict
 
-from accounts.stance import Stance
-from recommender.cards import Card
-from recommender.engine.reasons import Kind
+from accounts.feedback import Feedback
+from recommender.engine.serving.reasons import Kind
+from recommender.serving.cards import Card
 
 MOST_FILMS = 100
 LARGEST_ID = 2**62
@@ -49,8 +49,8 @@ class Opinion(Schema):
     visuals: Stars | None = None
 
     @classmethod
-    def of(cls, stance: Stance) -> "Opinion":
-        return cls(**asdict(stance))
+    def of(cls, feedback: Feedback) -> "Opinion":
+        return cls(**asdict(feedback))
 
 
 class Reason(Schema):
@@ -93,7 +93,7 @@ class Film(Schema):
             average_stars=card.rating_mean,
             predicted_stars=round(float(pick.stars), 2) if pick else None,
             reason=reason,
-            opinion=Opinion.of(card.stance),
+            opinion=Opinion.of(card.feedback),
         )
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from recommender.engine.arrays import Floats, Ints, Mask
-from recommender.engine.films import Films
+from recommender.engine.data.films import Films
+from recommender.engine.data.people import ANYONE, Person
+from recommender.engine.data.scale import LIKED, NO_VERDICT
 from recommender.engine.history import History, Viewer
-from recommender.engine.people import ANYONE, Person
-from recommender.engine.scale import LIKED, NO_VERDICT
 
 FILM_DOUBT = 6  # imaginary average ratings that every film starts with
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, ratio
+from recommender.engine.data.people import ANYONE, Person
+from recommender.engine.data.scale import DUD, LIKE, LIKED, NO_VERDICT
 from recommender.engine.lazy import lazy
-from recommender.engine.people import ANYONE, Person
-from recommender.engine.scale import DUD, LIKE, LIKED, NO_VERDICT
 
 LUKEWARM = 0.5
 FORGOTTEN = 20  # half-lives, past which a film weighs exactly nothing and can be skipped

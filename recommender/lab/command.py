@@ -9,9 +9,9 @@ from typing import Any
 from django.core.management import CommandError
 
 from catalog.datasets import Scale
-from catalog.progress import Progress, progress_bars, silent
 from catalog.tables import BadInput
 from jobs.commands import DatabaseCommand
+from jobs.progress import Progress, progress_bars, silent
 from recommender.engine.errors import CannotTrain
 from recommender.engine.evaluation.errors import BadExperiment
 from recommender.lab import evaluating, sources

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 from recommender.engine.dataset import Dataset
 from recommender.engine.evaluation.inspection import inspect
 from recommender.engine.evaluation.survey import survey
-from recommender.engine.model import Model
+from recommender.engine.serving.model import Model
 from recommender.models import Findings, TrainingRun
 
 logger = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from typing import Any
 from django.db.models import Count
 from django.utils import timezone
 
-from accounts.stance import Tap
-from recommender.engine.scale import DUD, LIKED
+from accounts.feedback import Tap
+from recommender.engine.data.scale import DUD, LIKED
 from recommender.lab.newest import newest
 from recommender.models import Explanation
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from catalog.progress import Progress
+from jobs.progress import Progress
 from recommender.engine.evaluation import search
 from recommender.engine.evaluation.examination import Examination
 from recommender.engine.evaluation.variations import with_settings

@@ -8,12 +8,12 @@ import pandas as pd
 
 from catalog import datasets
 from catalog.datasets.shape import HALF_STARS, Scale
-from catalog.progress import Progress, silent
-from recommender.bridge import training_data
+from jobs.progress import Progress, silent
 from recommender.engine.arrays import Ints, Mask
+from recommender.engine.data.films import Films
+from recommender.engine.data.people import Person
 from recommender.engine.dataset import Dataset
-from recommender.engine.films import Films
-from recommender.engine.people import Person
+from recommender.serving.bridge import training_data
 
 SITE = "this site"
 

@@ -9,7 +9,7 @@ from rich.table import Column, Table
 
 from recommender.engine.evaluation.examination import ALL, Results
 from recommender.engine.evaluation.figures import Figures
-from recommender.engine.learning.report import ENSEMBLE
+from recommender.engine.training.report import ENSEMBLE
 
 STARS = {"rmse": "RMSE", "mae": "MAE", "correlation": "Correlation"}
 OWN_SCALE = {"own_rmse": "RMSE", "own_mae": "MAE"}

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 from django.core.management import CommandError
 from threadpoolctl import threadpool_limits
 
-from catalog.progress import Progress, progress_bars
 from jobs.commands import DatabaseCommand
-from recommender.live import live_model
+from jobs.progress import Progress, progress_bars
+from recommender.serving.live import live_model
 
 if TYPE_CHECKING:
-    from recommender.batch import Batch
+    from recommender.serving.batch import Batch
 
 Rows = Iterable[Sequence[object]]
 
@@ -37,7 +37,7 @@ class ScoringCommand(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         # These load pandas, which --help can do without.
         from catalog.tables import BadInput
-        from recommender.batch import Batch
+        from recommender.serving.batch import Batch
 
         live = live_model()
         if live.run_id is None:

@@ -9,7 +9,7 @@ from jobs.models import LONG, UNFINISHED, Job, State
 class TrainingRun(Job):
     """One training of one recipe, and the model that it made."""
 
-    work = "recommender.runs.training.perform"
+    work = "recommender.training.run.perform"
     queue = LONG
     time_limit = timedelta(hours=12)
 

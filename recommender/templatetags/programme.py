@@ -7,13 +7,13 @@ from django import template
 from django.template.defaulttags import CsrfTokenNode
 from django.template.loader import render_to_string
 
-from accounts.stance import HALF_STARS
+from accounts.feedback import HALF_STARS
 from catalog.models import CommunitySet
-from recommender import live
-from recommender.cards import Card
 from recommender.models import TrainingRun
-from recommender.pages import card_markup
-from recommender.titlecards.drawing import genre_art
+from recommender.serving import live
+from recommender.serving.cards import Card
+from recommender.web import card_markup
+from recommender.web.titlecards.drawing import genre_art
 
 register = template.Library()
 register.filter(genre_art)

@@ -5,8 +5,8 @@ from django.contrib.auth.models import Permission
 from accounts import hooks
 from accounts.models import ApiToken, HistoryImport, ImportedFilm, Member, Opinion
 from catalog.models import Film
-from recommender import explanation_log
 from recommender.models import Explanation
+from recommender.serving import explanation_log
 from tests.conftest import PASSWORD
 
 URL = "/account/delete/"

@@ -5,8 +5,8 @@ import requests
 from allauth.account.models import EmailAddress
 
 from accounts.models import Invitation, Member
-from recsite import settings_accounts
-from recsite.environment import BadSetting
+from recsite.settings import sign_in as sign_in_settings
+from recsite.settings.environment import BadSetting
 from tests.accounts.provider import CLIENT_ID, CLIENT_SECRET, Provider
 
 START = "/account/oidc/sso/"
@@ -19,7 +19,7 @@ def configure(settings, monkeypatch):
     def configure(**variables):
         for name, value in variables.items():
             monkeypatch.setenv(name, value)
-        read = runpy.run_path(settings_accounts.__file__)
+        read = runpy.run_path(sign_in_settings.__file__)
         for name in ("SOCIALACCOUNT_PROVIDERS", "OIDC_NAME", "OIDC_ADMITS", "SIGNUP"):
             setattr(settings, name, read[name])
 

@@ -2,7 +2,7 @@ import pytest
 from django.http import Http404
 
 from accounts import opinions
-from accounts.stance import Tap
+from accounts.feedback import Tap
 from catalog.models import Film
 
 
@@ -11,7 +11,7 @@ def tap(member):
     film = Film.objects.create(title="Heat")
 
     def tap(which):
-        opinions.change(member=member, film_id=film.pk, how=lambda stance: stance.after(which))
+        opinions.change(member=member, film_id=film.pk, how=lambda feedback: feedback.after(which))
         return member.opinions.first()
 
     return tap

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from catalog.models import Film
-from recommender.cards import Programme
+from recommender.serving.cards import Programme
 
 
 def test_picks_are_the_sites_own_and_give_their_reasons(trained, api, member):

@@ -1,12 +1,12 @@
 import pytest
 
+from accounts.feedback import Feedback
 from accounts.models import Opinion
 from accounts.opinions import stance_of
-from accounts.stance import Stance
 from catalog.merging import merge_films
 from catalog.models import Film
-from recommender import explanation_log
 from recommender.models import Explanation
+from recommender.serving import explanation_log
 
 
 @pytest.fixture
@@ -16,9 +16,9 @@ def film(catalogue):
 
 def test_a_change_touches_only_its_fields_and_follows_the_pages_rules(api, member, film):
     api.send("patch", f"opinions/{film}", thumb=1, story=3, watchlist=True)
-    assert stance_of(member, film) == Stance(thumb=1, story=3, watchlist=True)
+    assert stance_of(member, film) == Feedback(thumb=1, story=3, watchlist=True)
     assert api.send("patch", f"opinions/{film}", stars=1.5).json()["thumb"] == 0
-    assert stance_of(member, film) == Stance(stars=1.5, story=3)
+    assert stance_of(member, film) == Feedback(stars=1.5, story=3)
     api.send("delete", f"opinions/{film}")
     assert not member.opinions.exists()
 
@@ -63,7 +63,7 @@ def test_the_id_of_a_merged_film_stands_for_the_film_that_stayed(api, member, fi
     old = Film.objects.create(title="Twin").pk
     merge_films(duplicate_id=old, kept_id=film)
     api.send("patch", f"opinions/{old}", stars=4)
-    assert stance_of(member, film) == Stance(stars=4)
+    assert stance_of(member, film) == Feedback(stars=4)
     assert api.get(f"films/{old}").json()["id"] == film
 
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from recommender.titlecards.drawing import title_card
-from recommender.titlecards.styles import STYLES
+from recommender.web.titlecards.drawing import title_card
+from recommender.web.titlecards.styles import STYLES
 
 AWKWARD_TITLES = [
     "M",

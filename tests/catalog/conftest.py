@@ -4,12 +4,13 @@ from types import SimpleNamespace
 import pytest
 from django.core.management import call_command
 
-from catalog import hooks, published
+from catalog import hooks
 from catalog.datasets import read_dataset
-from catalog.importing import import_dataset
+from catalog.importing import published
+from catalog.importing.run import import_dataset
 from catalog.models import Sources
 from catalog.posters import addresses
-from catalog.wikimedia import client
+from catalog.services.wikimedia import client
 from tests.catalog.loopback import Reply, serving
 from tests.catalog.wikimedia import Wikimedia
 

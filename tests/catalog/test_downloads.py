@@ -6,7 +6,7 @@ import pytest
 import trustme
 from django.core.management import CommandError
 
-from catalog import published
+from catalog.importing import published
 from catalog.models import CommunitySet, Film
 from recommender.models import TrainingRun
 from tests.catalog.loopback import Reply, serving

@@ -4,10 +4,11 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
-from catalog import scheduling, tasks, web
+from catalog import scheduling, tasks
 from catalog.enrichment import steps
 from catalog.models import Film, Import, Sources, Update
 from catalog.search import search
+from catalog.services import http
 from jobs import running
 from jobs.models import State
 from tests.catalog.loopback import Reply
@@ -132,7 +133,7 @@ def test_requests_are_batched_paced_and_signed(wikimedia, command, waits):
 )
 def test_a_passing_fault_is_waited_out(wikimedia, command, heat, waits, monkeypatch, fault, wait):
     if fault.silent:
-        monkeypatch.setattr(web, "SILENT_SECONDS", 0.5)
+        monkeypatch.setattr(http, "SILENT_SECONDS", 0.5)
     wikimedia.server.faults = [fault]
     command("enrich_films")
     assert overview(heat) == "A thief meets a detective."

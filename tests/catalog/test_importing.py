@@ -2,9 +2,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from accounts.models import Opinion
-from catalog import starter
 from catalog.community import load_ratings
-from catalog.importing import run
+from catalog.importing import run, starter
 from catalog.importing.writes import Writes
 from catalog.models import CommunitySet, Film
 from catalog.search import search

@@ -5,9 +5,9 @@ import pytest
 from django.core.management import CommandError
 from django.urls import reverse
 
+from accounts.feedback import Feedback
 from accounts.models import Opinion
 from accounts.opinions import stance_of
-from accounts.stance import Stance
 from catalog.community import load_ratings
 from catalog.merging import merge_films
 from catalog.models import Film
@@ -43,12 +43,12 @@ def test_the_kept_film_takes_opinions_ratings_and_what_it_lacks(twins, member, c
 @pytest.mark.parametrize(
     ("earlier", "later", "combined"),
     [
-        (Stance(stars=4.5), Stance(thumb=1), Stance(thumb=1, stars=4.5)),
-        (Stance(stars=4.5), Stance(thumb=-1), Stance(thumb=-1)),
-        (Stance(thumb=1), Stance(stars=1), Stance(stars=1)),
-        (Stance(stars=2, seen=True), Stance(watchlist=True), Stance(0, 2, True, True)),
-        (Stance(watchlist=True), Stance(dismissed=True), Stance(dismissed=True)),
-        (Stance(dismissed=True), Stance(watchlist=True), Stance(watchlist=True)),
+        (Feedback(stars=4.5), Feedback(thumb=1), Feedback(thumb=1, stars=4.5)),
+        (Feedback(stars=4.5), Feedback(thumb=-1), Feedback(thumb=-1)),
+        (Feedback(thumb=1), Feedback(stars=1), Feedback(stars=1)),
+        (Feedback(stars=2, seen=True), Feedback(watchlist=True), Feedback(0, 2, True, True)),
+        (Feedback(watchlist=True), Feedback(dismissed=True), Feedback(dismissed=True)),
+        (Feedback(dismissed=True), Feedback(watchlist=True), Feedback(watchlist=True)),
     ],
 )
 def test_two_opinions_become_one_and_the_later_settles_any_conflict(
@@ -56,9 +56,9 @@ def test_two_opinions_become_one_and_the_later_settles_any_conflict(
 ):
     twins = [Film.objects.create(title="Seven") for _ in range(2)]
     films = twins[::-1] if later_is_on_kept else twins
-    for year, film, stance in zip((2001, 2002), films, (earlier, later), strict=True):
-        rated_at = datetime(year, 1, 1, tzinfo=UTC) if stance.rated else None
-        Opinion.objects.create(member=member, film=film, rated_at=rated_at, **asdict(stance))
+    for year, film, feedback in zip((2001, 2002), films, (earlier, later), strict=True):
+        rated_at = datetime(year, 1, 1, tzinfo=UTC) if feedback.rated else None
+        Opinion.objects.create(member=member, film=film, rated_at=rated_at, **asdict(feedback))
     merge(twins)
     assert stance_of(member, twins[0].pk) == combined
     assert bool(Opinion.objects.get().rated_at) == combined.rated

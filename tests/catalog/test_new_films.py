@@ -9,8 +9,8 @@ from catalog import hooks, scheduling
 from catalog.hooks import Wanted
 from catalog.models import Film, Search, Sources
 from catalog.search import search
-from catalog.wikimedia import wikidata
-from recommender.bridge import training_data, viewer_of
+from catalog.services.wikimedia import wikidata
+from recommender.serving.bridge import training_data, viewer_of
 from tests.catalog.wikimedia import claim, date
 
 YEAR = timezone.now().year

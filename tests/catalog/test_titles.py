@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.genres import canonical_genres
 from catalog.matching import Fit, Match, TitleIndex
-from catalog.titles import parse_title
+from catalog.text.genres import canonical_genres
+from catalog.text.titles import parse_title
 
 
 @pytest.mark.parametrize(

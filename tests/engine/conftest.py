@@ -1,7 +1,7 @@
 import pytest
 
-from recommender.engine.learning.training import train
 from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.engine.training.pipeline import train
 from tests.engine import planted
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from recommender.engine.data.films import Films
 from recommender.engine.dataset import Dataset
-from recommender.engine.films import Films
 from recommender.engine.history import Viewer
 from tests import world
 

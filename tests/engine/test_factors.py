@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from recommender.engine.history import History
-from recommender.engine.methods.small_systems import solve_each
+from recommender.engine.numerics.small_systems import solve_each
 from recommender.engine.signals import factors
 from tests.engine import planted
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender.engine.arrays import best
-from recommender.engine.facts import Facts
-from recommender.engine.labels import Labels
+from recommender.engine.data.film_metadata import FilmMetadata
+from recommender.engine.data.labels import Labels
 
 # Multiples of 64 share their low bits.
 ids = st.one_of(st.integers(0, 40), st.integers(0, 9).map(lambda n: 64 * n), st.integers(0, 2**62))
@@ -19,8 +19,8 @@ def test_the_best_come_highest_first_and_equals_in_their_order(scores, count):
 
 @given(st.sets(ids).map(sorted), st.lists(ids))
 def test_every_id_finds_its_row_or_none(known, asked):
-    facts, asked = Facts({"ids": np.array(known, np.int64)}), asked + known
-    assert facts.rows(asked).tolist() == [known.index(n) if n in known else -1 for n in asked]
+    metadata, asked = FilmMetadata({"ids": np.array(known, np.int64)}), asked + known
+    assert metadata.rows(asked).tolist() == [known.index(n) if n in known else -1 for n in asked]
 
 
 @given(st.lists(names, min_size=1, max_size=8), names.map(set))

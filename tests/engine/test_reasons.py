@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recommender.engine.reasons import Kind, Reason
-from recommender.wording import word
+from recommender.engine.serving.reasons import Kind, Reason
+from recommender.serving.wording import word
 from tests.engine import planted
 from tests.engine.planted import ids_of, viewer
 
@@ -15,15 +15,15 @@ films = st.lists(st.integers(1, 240), unique=True, min_size=2, max_size=12)
 
 
 def score(model, liked, disliked, film):
-    return model.advise(viewer(liked, disliked)).explain([film])[0].score
+    return model.recommender_for(viewer(liked, disliked)).explain([film])[0].score
 
 
 @settings(max_examples=10)
 @given(films)
 def test_a_cited_film_was_liked_and_the_pick_falls_without_it(model, watched):
     disliked, liked = watched[: len(watched) // 3], watched[len(watched) // 3 :]
-    advice = model.advise(viewer(liked, disliked))
-    for pick in advice.explain(advice.top(4)):
+    recommender = model.recommender_for(viewer(liked, disliked))
+    for pick in recommender.explain(recommender.top(4)):
         assert set(pick.reason.film_ids) <= set(liked)
         for cited in pick.reason.film_ids:
             rest = [film for film in liked if film != cited]
@@ -31,8 +31,8 @@ def test_a_cited_film_was_liked_and_the_pick_falls_without_it(model, watched):
 
 
 def test_each_pick_cites_the_taste_that_it_belongs_to(model):
-    advice = model.advise(viewer(HORROR[:2] + COMEDY[:2]))
-    horror, comedy = advice.explain([HORROR[5], COMEDY[5]])
+    recommender = model.recommender_for(viewer(HORROR[:2] + COMEDY[:2]))
+    horror, comedy = recommender.explain([HORROR[5], COMEDY[5]])
     assert horror.reason.film_ids[0] in HORROR
     assert comedy.reason.film_ids[0] in COMEDY
 
@@ -42,8 +42,8 @@ def test_a_named_person_worked_on_both_films(model):
     # In the made-up world people make no difference, so give them one.
     blend = replace(model.order.blend, leanings={"content.directors": 9, "content.cast": 9})
     model = replace(model, order=replace(model.order, blend=blend))
-    advice = model.advise(viewer(HORROR[:3] + COMEDY[:3]))
-    named = [pick for pick in advice.explain(HORROR[3:] + COMEDY[3:]) if pick.reason.person]
+    recommender = model.recommender_for(viewer(HORROR[:3] + COMEDY[:3]))
+    named = [pick for pick in recommender.explain(HORROR[3:] + COMEDY[3:]) if pick.reason.person]
     assert {pick.reason.kind for pick in named} == {Kind.DIRECTOR, Kind.CAST}
     for pick in named:
         credits = catalogue.directors if pick.reason.kind == Kind.DIRECTOR else catalogue.cast
@@ -52,27 +52,29 @@ def test_a_named_person_worked_on_both_films(model):
 
 
 def test_someone_who_only_disliked_things_is_told_of_no_likes(model):
-    advice = model.advise(viewer(disliked=HORROR[:5]))
-    assert not any(pick.reason.film_ids for pick in advice.explain(advice.top(10)))
+    recommender = model.recommender_for(viewer(disliked=HORROR[:5]))
+    assert not any(pick.reason.film_ids for pick in recommender.explain(recommender.top(10)))
 
 
 def test_the_bars_account_for_the_difference_between_two_scores(model):
-    advice = model.advise(viewer(HORROR[:3], genres=("Horror",)))
-    picks = advice.explain([HORROR[5], COMEDY[5]])
-    totals = [sum(share for _, share in advice.breakdown(pick.film_id).signals) for pick in picks]
+    recommender = model.recommender_for(viewer(HORROR[:3], genres=("Horror",)))
+    picks = recommender.explain([HORROR[5], COMEDY[5]])
+    totals = [
+        sum(share for _, share in recommender.breakdown(pick.film_id).signals) for pick in picks
+    ]
     assert np.diff(totals) == pytest.approx(np.diff([pick.score for pick in picks]), abs=0.01)
 
 
 def test_a_poor_fit_is_called_a_long_shot_whatever_speaks_for_it(model):
-    advice = model.advise(viewer([*HORROR[:8], COMEDY[0]]))
-    poor = [pick for pick in advice.explain(model.facts.ids[80:]) if pick.score < -3]
-    assert any(advice.breakdown(pick.film_id).films for pick in poor)
+    recommender = model.recommender_for(viewer([*HORROR[:8], COMEDY[0]]))
+    poor = [pick for pick in recommender.explain(model.metadata.ids[80:]) if pick.score < -3]
+    assert any(recommender.breakdown(pick.film_id).films for pick in poor)
     assert {pick.reason.kind for pick in poor} == {Kind.LONG_SHOT}
 
 
 def test_the_breakdown_gives_each_films_true_effect(model):
     film = HORROR[7]
-    cause, effect = model.advise(viewer(HORROR[:3])).breakdown(film).films[0]
+    cause, effect = model.recommender_for(viewer(HORROR[:3])).breakdown(film).films[0]
     rest = [liked for liked in HORROR[:3] if liked != cause]
     fall = score(model, HORROR[:3], [], film) - score(model, rest, [], film)
     assert effect == pytest.approx(fall, abs=0.01)

@@ -10,10 +10,10 @@ import pytest
 import torch
 import xgboost
 
-from recommender.engine import bundle
 from recommender.engine.combiners import forest
 from recommender.engine.lazy import lazy
 from recommender.engine.neural.layers import Layers
+from recommender.engine.serving import bundle
 
 ASK_EVERYTHING = """
 import sys
@@ -29,7 +29,7 @@ from numba.core import event
 
 with event.install_recorder("numba:compiler_lock") as compiling:
     for count in (0, 1, 200):
-        ids = model.facts.ids[:count]
+        ids = model.metadata.ids[:count]
         advice = model.advise(Viewer(ids, 1.0 + ids % 5, 1e5 * ids, genres=("Horror",)))
         advice.explain(advice.top(20, obscurity=0.5, min_stars=2) + advice.similar([230], 5))
         advice.anchors(3), advice.breakdown(231), advice.stars([232], np.array([1e6]))

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from recommender.engine.arrays import pack
-from recommender.engine.methods.sparse_rows import SparseRows
+from recommender.engine.numerics.sparse_rows import SparseRows
 
 RANDOM = np.random.default_rng(0)
 DENSE = (RANDOM.normal(size=(12, 12)) * (RANDOM.random((12, 12)) < 0.3)).astype(np.float32)

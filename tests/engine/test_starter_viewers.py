@@ -7,8 +7,8 @@ import pytest
 
 from catalog.datasets.rdatasets import read_starter
 from recommender.engine.history import Viewer
-from recommender.engine.learning.training import train
 from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.engine.training.pipeline import train
 from recommender.lab.sources import from_dataset
 
 HORROR = ["The Shining", "Halloween", "The Exorcist", "The Ring", "A Nightmare on Elm Street"]
@@ -31,7 +31,7 @@ class Starter:
     def top_ten(self, titles=(), stars=4.5, genres=()):
         ids = self.films.ids[self.rows(titles)]
         viewer = Viewer(ids, np.full(len(ids), stars), 1.8e9 + 20.0 * np.arange(len(ids)), genres)
-        return self.model.facts.rows(self.model.advise(viewer).top(10))
+        return self.model.metadata.rows(self.model.recommender_for(viewer).top(10))
 
     def count(self, rows, genre):
         return sum(genre in self.films.genres[row] for row in rows)

@@ -4,11 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from recommender.engine import bundle
 from recommender.engine.errors import BadBundle, CannotTrain
-from recommender.engine.learning import plan
-from recommender.engine.learning.training import train
 from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.engine.serving import bundle
+from recommender.engine.training import plan
+from recommender.engine.training.pipeline import train
 from tests.engine import planted
 
 
@@ -34,7 +34,7 @@ def test_a_replay_knows_only_the_past():
 def test_a_saved_model_gives_the_same_picks(model, tmp_path):
     bundle.save(model, tmp_path)
     saved, loaded = (
-        each.advise(planted.viewer([41, 42])) for each in (model, bundle.load(tmp_path))
+        each.recommender_for(planted.viewer([41, 42])) for each in (model, bundle.load(tmp_path))
     )
     assert loaded.explain(loaded.top(10)) == saved.explain(saved.top(10))
 
@@ -72,5 +72,5 @@ def test_a_film_with_no_ratings_is_picked_through_its_content():
     data, horror = planted.dataset(), planted.ids_of("Horror")
     unrated = [horror[-1], planted.ids_of("Comedy")[-1]]
     model, _ = train(RECIPES[DEFAULT], data.where(~np.isin(data.films + 1, unrated)))
-    picks = model.advise(planted.viewer(horror[:10])).top(40)
+    picks = model.recommender_for(planted.viewer(horror[:10])).top(40)
     assert set(unrated) & set(picks) == {horror[-1]}

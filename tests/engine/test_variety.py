@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from recommender.engine.facts import Facts
-from recommender.engine.films import Films
-from recommender.engine.franchises import first_parts
+from recommender.engine.data.film_metadata import FilmMetadata
+from recommender.engine.data.films import Films
+from recommender.engine.data.franchises import first_parts
 from recommender.engine.serving.variety import varied
 
 
@@ -27,14 +27,14 @@ def test_sequels_are_told_from_remakes_and_namesakes(first, second, continues):
     assert firsts.tolist() == [int(continues), 1]
 
 
-def facts(titles, directors=None):
+def metadata(titles, directors=None):
     size = len(titles)
     nothing = [[]] * size
     years = 1990.0 + np.arange(size)
     films = Films(
         np.arange(size), titles, years, nothing, [""] * size, directors or nothing, nothing, nothing
     )
-    return Facts.from_totals(films, np.ones(size), np.full(size, 3.5))
+    return FilmMetadata.from_totals(films, np.ones(size), np.full(size, 3.5))
 
 
 SAGA = ["Saw", *(f"Saw {number}" for number in range(2, 8)), *"ABCDEFGHIJ"]
@@ -42,14 +42,14 @@ SAGA = ["Saw", *(f"Saw {number}" for number in range(2, 8)), *"ABCDEFGHIJ"]
 
 def test_a_sequel_leads_only_for_someone_who_has_seen_the_first_part():
     ranked, seen = np.array([1, 7, 8, 9, 10]), np.zeros(len(SAGA), bool)
-    assert varied(ranked, 5, facts(SAGA), seen) == [7, 1, 8, 9, 10]
+    assert varied(ranked, 5, metadata(SAGA), seen) == [7, 1, 8, 9, 10]
     seen[0] = True
-    assert varied(ranked, 5, facts(SAGA), seen) == [1, 7, 8, 9, 10]
+    assert varied(ranked, 5, metadata(SAGA), seen) == [1, 7, 8, 9, 10]
 
 
 @pytest.mark.parametrize(
     "catalogue",
-    [facts(SAGA), facts([*"ABCDEFGHIJKLMNOPQ"], [["Prolific"]] * 7 + [[]] * 10)],
+    [metadata(SAGA), metadata([*"ABCDEFGHIJKLMNOPQ"], [["Prolific"]] * 7 + [[]] * 10)],
     ids=["series", "director"],
 )
 def test_ten_places_hold_at_most_three_of_a_kind(catalogue):
@@ -58,4 +58,4 @@ def test_ten_places_hold_at_most_three_of_a_kind(catalogue):
 
 
 def test_the_rules_give_way_when_nothing_else_is_left():
-    assert len(varied(np.arange(7), 7, facts(SAGA), np.zeros(len(SAGA), bool))) == 7
+    assert len(varied(np.arange(7), 7, metadata(SAGA), np.zeros(len(SAGA), bool))) == 7

@@ -26,7 +26,7 @@ def use_a_light_recipe():
 
 def put_up_gates():
     from jobs.attempt import Attempt
-    from recommender.engine.learning.plan import Step
+    from recommender.engine.training.plan import Step
 
     report, fit = Attempt.progress, Step.run
 

@@ -79,7 +79,7 @@ def test_the_stars_measured_are_those_that_the_site_would_show(source):
     case = next(split.cases(data))
     viewer, films = case.as_viewer(data), data.films[case.asked]
     measured = Trained(model).stars(case.viewer, viewer, films, None)["Ensemble"]
-    assert measured == pytest.approx(model.advise(viewer).stars(data.catalogue.ids[films]))
+    assert measured == pytest.approx(model.recommender_for(viewer).stars(data.catalogue.ids[films]))
 
 
 def test_the_sites_own_ratings_are_measured_and_left_alone(catalogue):

@@ -7,8 +7,8 @@ from sklearn.metrics import silhouette_score
 
 from recommender.engine.evaluation.inspection import inspect
 from recommender.engine.evaluation.survey import survey
-from recommender.engine.learning.training import train
 from recommender.engine.parts import Blend, Recipe, use
+from recommender.engine.training.pipeline import train
 from recommender.lab import findings
 from recommender.models import Findings, TrainingRun
 from tests import world

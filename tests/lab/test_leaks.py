@@ -19,7 +19,7 @@ def turned_over(data, which):
 
 def fitted(recipe, data, split):
     model = fit(recipe, Examination(data, split, lists=1), silently)
-    parts = {"facts": model.facts, "stars": model.stars, "order": model.order}
+    parts = {"facts": model.metadata, "stars": model.stars, "order": model.order}
     return {
         name: array.tobytes()
         for prefix, part in parts.items()

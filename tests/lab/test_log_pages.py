@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog.models import Film
-from recommender import explanation_log
 from recommender.admin import large_lists, log_search
 from recommender.admin.export import cell
 from recommender.admin.large_lists import CappedPaginator
 from recommender.models import Explanation
+from recommender.serving import explanation_log
 from tests.ops.picks import pick_of
 
 LOG = "/admin/recommender/explanation/"

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from accounts.models import Opinion
 from catalog.models import Film
-from recommender import explanation_log
 from recommender.admin import charts
 from recommender.admin.charts.drawing import Axis
 from recommender.lab import reception
 from recommender.lab.reception import Tally
 from recommender.models import Explanation, Findings, TrainingRun
+from recommender.serving import explanation_log
 from tests.lab.conftest import run
 
 SURVEY, RECEPTION, PREVIEW, TUNINGS = (

@@ -7,9 +7,9 @@ from django.urls import reverse
 
 from recommender.engine.evaluation import search
 from recommender.lab import evaluating, searching, tunings
-from recommender.live import live_model
 from recommender.models import TrainingRun, Tuning
-from recommender.runs import scheduling
+from recommender.serving.live import live_model
+from recommender.training import scheduling
 from tests.lab.conftest import QUICK, run, silently
 from tests.lab.test_leaks import turned_over
 

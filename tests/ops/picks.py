@@ -1,4 +1,4 @@
-from recommender.engine.reasons import Kind, Pick, Reason
+from recommender.engine.serving.reasons import Kind, Pick, Reason
 
 
 def pick_of(film):

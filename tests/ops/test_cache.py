@@ -2,7 +2,7 @@ import pytest
 from django.core.cache import cache
 
 from recsite import tasks
-from recsite.cache import HostCache
+from recsite.backends.cache import HostCache
 
 
 def test_tidying_deletes_expired_entries_and_keeps_the_rest(db, messages, settings):

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 
 from accounts.models import Member
-from recsite import database
+from recsite.ops import database
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL looks after its own log")

@@ -5,8 +5,8 @@ from django.contrib.auth.models import AnonymousUser
 from django.db import OperationalError, connection
 
 from catalog.models import Film
-from recommender import explanation_log as log
 from recommender.models import Explanation
+from recommender.serving import explanation_log as log
 from tests.ops.picks import pick_of
 
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import Member
-from recsite import first_admin
+from accounts.views import first_admin
 from tests.conftest import PASSWORD
 
 pytestmark = pytest.mark.django_db

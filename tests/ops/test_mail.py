@@ -15,7 +15,7 @@ class Inbox(list):
 
 @pytest.fixture
 def letter(db, settings):
-    settings.EMAIL_BACKEND = "recsite.mail.QueueingBackend"
+    settings.EMAIL_BACKEND = "recsite.backends.mail.QueueingBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
     send_mail("Reset", "A secret link", None, ["someone@example.org"], html_message="<p>Hello")
     return Letter.objects.get()

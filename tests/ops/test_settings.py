@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from recsite import environment
+from recsite.settings import environment
 from tests.servers import ROOT, manage
 
 
@@ -76,7 +76,7 @@ def test_services_are_configured_by_their_urls(load, monkeypatch):
     assert settings["DATABASES"]["default"]["PASSWORD"] == "p@ss"
     assert (settings["EMAIL_HOST_USER"], settings["EMAIL_PORT"]) == ("me@example.org", 587)
     assert settings["EMAIL_USE_TLS"]
-    assert settings["EMAIL_BACKEND"] == "recsite.mail.QueueingBackend"
+    assert settings["EMAIL_BACKEND"] == "recsite.backends.mail.QueueingBackend"
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,13 @@ from django.core.files.storage import default_storage
 
 from jobs.attempt import JobFailedError
 from jobs.models import State
-from recommender.bridge import training_data
-from recommender.engine.learning import plan
-from recommender.engine.learning.training import fit_here
 from recommender.engine.parts import Blend, Recipe, use
 from recommender.engine.recipes import RECIPES
+from recommender.engine.training import plan
+from recommender.engine.training.pipeline import fit_here
 from recommender.models import TrainingRun, TrainingStep
-from recommender.runs import parcels, steps
+from recommender.serving.bridge import training_data
+from recommender.training import parcels, steps
 
 RECIPE = Recipe("light", "", Blend((use("basics"),), use("weighted_sum")))
 

@@ -15,15 +15,15 @@ from accounts.models import Opinion
 from catalog.models import Film
 from jobs import queueing
 from jobs.models import State
-from recommender import live
-from recommender.bridge import viewer_of
-from recommender.engine import bundle
 from recommender.engine.errors import CannotTrain
-from recommender.engine.learning.report import ENSEMBLE, Report
 from recommender.engine.recipes import DEFAULT
+from recommender.engine.serving import bundle
+from recommender.engine.training.report import ENSEMBLE, Report
 from recommender.models import TrainingRun
-from recommender.runs import files, publishing, scheduling, training
-from recommender.runs.foreground import train_now
+from recommender.serving import live
+from recommender.serving.bridge import viewer_of
+from recommender.training import files, publishing, scheduling
+from recommender.training.foreground import train_now
 from tests.servers import manage
 
 Trigger = TrainingRun.Trigger
@@ -46,7 +46,7 @@ def retrain(trained, monkeypatch):
                 raise error
             return model, Report(share, quality, trained.viewers, trained.films, trained.ratings)
 
-        monkeypatch.setattr(training, "train", train)
+        monkeypatch.setattr("recommender.training.run.train", train)
         return train_now(DEFAULT, lambda stage, fraction: None)
 
     return run
@@ -67,7 +67,7 @@ def test_before_any_training_picks_come_from_the_untrained_model(catalogue, memb
     run = scheduling.train_if_untrained()
     assert live.first_training() == run
     assert live.live_model().run_id is None
-    assert len(live.live_model().model.advise(viewer_of(member)).top(5)) == 5
+    assert len(live.live_model().model.recommender_for(viewer_of(member)).top(5)) == 5
 
 
 def test_a_trained_run_is_live_with_its_size_and_quality(trained):
@@ -240,7 +240,9 @@ def test_models_from_before_a_deleted_member_joined_are_kept(trained, retrain):
 
 
 def test_a_run_that_had_already_read_a_deleted_member_does_not_count(retrain, monkeypatch):
-    monkeypatch.setattr(training.findings, "record", lambda *arguments: member_deleted(LONG_AGO))
+    monkeypatch.setattr(
+        "recommender.lab.findings.record", lambda *arguments: member_deleted(LONG_AGO)
+    )
     assert retrain().knows_deleted_member
     assert scheduling.retrain_if_changed()
 

@@ -7,11 +7,11 @@ from django.utils import timezone
 
 from accounts.models import Member, Opinion
 from catalog.models import Film
-from recommender.engine.learning.report import ENSEMBLE, POPULARITY
 from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.engine.training.report import ENSEMBLE, POPULARITY
 from recommender.models import TrainingRun
-from recommender.runs.foreground import train_now
-from recommender.runs.vetting import reason_to_hold_back
+from recommender.training.foreground import train_now
+from recommender.training.vetting import reason_to_hold_back
 
 
 def measured(ndcg=(0.12, 0.066, 0.098), rmse=(0.81, 0.98, 0.82), **fields):

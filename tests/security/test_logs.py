@@ -3,7 +3,7 @@ import sys
 
 from django.test import Client
 
-from recsite.log_format import Formatter
+from recsite.backends.log_format import Formatter
 from tests.conftest import PASSWORD
 
 FORGERY = "Heat\r\n2027-01-01 INFO Login by member 1\x1b[2J"
@@ -24,7 +24,9 @@ def test_logins_and_refusals_are_logged_without_what_was_typed(client, member, c
     client.post("/account/login/", {"login": PASSWORD, "password": "wrong"})
     client.post("/account/login/", {"login": member.username, "password": PASSWORD})
     client.get("/account/invitations/?secret=hunter2")
-    failed, login, refusal = (r.getMessage() for r in caplog.records if r.name == "recsite.audit")
+    failed, login, refusal = (
+        r.getMessage() for r in caplog.records if r.name == "recsite.middleware.audit"
+    )
     assert failed == "Failed login by a guest at 127.0.0.1"
     assert login == f"Login by member {member.pk} at 127.0.0.1"
     assert refusal.startswith(f"GET /account/invitations/ by member {member.pk} at 127.0.0.1: 403")

@@ -19,7 +19,7 @@ def films_of(genre):
 
 def give(member, tap, films):
     for film in films:
-        opinions.change(member=member, film_id=film.pk, how=lambda stance: stance.after(tap))
+        opinions.change(member=member, film_id=film.pk, how=lambda feedback: feedback.after(tap))
 
 
 def shown(response):

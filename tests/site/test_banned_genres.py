@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from accounts.stance import Tap
+from accounts.feedback import Tap
 from catalog.models import Film
 from tests.site.helpers import films_of, give, next_page, shown
 

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from accounts.stance import Tap
+from accounts.feedback import Tap
 from catalog.models import Film
 from tests.site.helpers import films_of, give, htmx, next_page, queries_for, shown
 

@@ -1,6 +1,6 @@
 import re
 
-from accounts.stance import Tap
+from accounts.feedback import Tap
 from tests.site.helpers import give
 
 URL = "/welcome/genres/"

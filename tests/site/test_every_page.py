@@ -6,10 +6,10 @@ import pytest
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from accounts.stance import Tap
+from accounts.feedback import Tap
 from catalog.models import Film
-from recommender import nights
 from recommender.urls import urlpatterns
+from recommender.web.nights import seating
 from tests.site.helpers import give, htmx
 
 PUBLIC = {
@@ -29,8 +29,8 @@ every_route = pytest.mark.parametrize("route", urlpatterns, ids=lambda route: ro
 
 @pytest.fixture
 def address(route, film, member, other_member):
-    night = nights.start(host=member, name="<qq>")
-    nights.join(night=night, member=other_member)
+    night = seating.start(host=member, name="<qq>")
+    seating.join(night=night, member=other_member)
     known = {
         "pk": night.pk if str(route.pattern).startswith("nights/") else film.pk,
         "seat_pk": night.seats.last().pk,

@@ -1,7 +1,7 @@
 import re
 
+from accounts.feedback import Feedback, Tap
 from accounts.opinions import stance_of
-from accounts.stance import Stance, Tap
 from catalog.models import Film
 from tests.site.helpers import films_of, give, htmx, queries_for, shown
 
@@ -60,6 +60,6 @@ def test_a_score_is_shown_undone_and_leaves_a_rating_alone(viewer, member, film)
     data = {"score": "visuals 2", "layout": "scored"}
     answer = viewer.post(f"/films/{film.pk}/tap/", data, headers=htmx())
     assert 'aria-pressed="true" aria-label="Visuals, 2 out of 5"' in answer.text
-    assert stance_of(member, film.pk) == Stance(stars=4, visuals=2)
+    assert stance_of(member, film.pk) == Feedback(stars=4, visuals=2)
     viewer.post(f"/films/{film.pk}/undo/", {"token": answer.context["undo"].split()[2]})
-    assert stance_of(member, film.pk) == Stance(stars=4)
+    assert stance_of(member, film.pk) == Feedback(stars=4)

@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recommender.engine.facts import Facts
-from recommender.engine.films import Films
+from recommender.engine.data.film_metadata import FilmMetadata
+from recommender.engine.data.films import Films
 from recommender.engine.history import Viewer
 from recommender.engine.serving.group import WEAKEST_STARS, Attendee, choose_together
 
@@ -16,7 +16,7 @@ NOTHING = [()] * len(IDS)
 FILMS = Films(
     IDS, [f"{n}x" for n in IDS], np.full(100, 2000.0), NOTHING, [""] * 100, *[NOTHING] * 3
 )
-FACTS = Facts.from_totals(FILMS, np.ones(len(IDS)), np.full(len(IDS), 3.5))
+FACTS = FilmMetadata.from_totals(FILMS, np.ones(len(IDS)), np.full(len(IDS), 3.5))
 
 
 @dataclass

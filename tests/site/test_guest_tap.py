@@ -3,8 +3,8 @@ import pytest
 from accounts import guest
 from accounts.models import Member, Opinion
 from catalog.models import Film
-from recommender import explanation_log
 from recommender.models import Explanation
+from recommender.serving import explanation_log
 from tests.conftest import PASSWORD
 from tests.site.helpers import films_of, htmx, shown
 

@@ -1,7 +1,7 @@
-from accounts.stance import Tap
+from accounts.feedback import Tap
 from catalog.models import CommunitySet, Film
-from recommender import explanation_log, live
 from recommender.models import Explanation, TrainingRun
+from recommender.serving import explanation_log, live
 from tests.site.helpers import films_of, give, queries_for, shown
 from tests.world import GENRES
 

@@ -1,9 +1,9 @@
 import pytest
 from django.test import Client
 
-from accounts.stance import Tap
-from recommender import nights
+from accounts.feedback import Tap
 from recommender.models import Night
+from recommender.web.nights import seating
 from tests.site.helpers import films_of, give, htmx, queries_for, shown
 
 
@@ -81,8 +81,8 @@ def test_the_host_hands_over_and_the_last_one_out_ends_it(viewer, friend, other_
 
 
 def test_limits_are_named(viewer, outsider, night, link, monkeypatch):
-    monkeypatch.setattr(nights, "MOST_SEATS", 1)
-    monkeypatch.setattr(nights, "MOST_HOSTED", 1)
+    monkeypatch.setattr(seating, "MOST_SEATS", 1)
+    monkeypatch.setattr(seating, "MOST_HOSTED", 1)
     assert "is full" in outsider.post(link, follow=True).text
     assert "already host 1" in viewer.post("/nights/", {"name": "Saturday"}).text
     assert Night.objects.get().seats.count() == 1

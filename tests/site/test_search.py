@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.stance import Tap
+from accounts.feedback import Tap
 from catalog.models import Film
 from catalog.search import search
 from tests.site.helpers import films_of, give, queries_for, shown

@@ -3,10 +3,10 @@ import re
 import pytest
 from django.test import Client
 
+from accounts.feedback import Feedback
 from accounts.opinions import stance_of
-from accounts.stance import Stance
-from recommender import explanation_log
 from recommender.models import Explanation
+from recommender.serving import explanation_log
 from tests.site.helpers import htmx, shown
 
 
@@ -16,23 +16,23 @@ def url(film):
 
 
 @pytest.mark.parametrize(
-    ("data", "stance"),
+    ("data", "feedback"),
     [
-        ({"tap": "like"}, Stance(thumb=1)),
-        ({"tap": "dislike"}, Stance(thumb=-1)),
-        ({"tap": "seen"}, Stance(seen=True)),
-        ({"tap": "watchlist"}, Stance(watchlist=True)),
-        ({"tap": "dismiss"}, Stance(dismissed=True)),
-        ({"tap": "mute"}, Stance(muted=True)),
-        ({"stars": "3.5"}, Stance(stars=3.5)),
-        ({"score": "story 4"}, Stance(story=4, seen=True)),
-        ({"score": "story 0"}, Stance()),
+        ({"tap": "like"}, Feedback(thumb=1)),
+        ({"tap": "dislike"}, Feedback(thumb=-1)),
+        ({"tap": "seen"}, Feedback(seen=True)),
+        ({"tap": "watchlist"}, Feedback(watchlist=True)),
+        ({"tap": "dismiss"}, Feedback(dismissed=True)),
+        ({"tap": "mute"}, Feedback(muted=True)),
+        ({"stars": "3.5"}, Feedback(stars=3.5)),
+        ({"score": "story 4"}, Feedback(story=4, seen=True)),
+        ({"score": "story 0"}, Feedback()),
     ],
 )
-def test_a_tap_is_saved_and_repeating_it_changes_nothing(viewer, member, film, url, data, stance):
+def test_a_tap_is_saved_and_repeating_it_changes_nothing(viewer, member, film, url, data, feedback):
     for _ in range(2):
         viewer.post(url, data)
-        assert stance_of(member, film.pk) == stance
+        assert stance_of(member, film.pk) == feedback
 
 
 def test_htmx_gets_the_pressed_button_and_an_undo(viewer, url):

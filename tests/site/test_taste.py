@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from accounts.feedback import CRITERIA, HALF_STARS, Tap
 from accounts.models import Opinion
-from accounts.stance import CRITERIA, HALF_STARS, Tap
 from catalog.models import Film
-from recommender.taste.drivers import drivers
+from recommender.web.taste.drivers import drivers
 from tests.site.helpers import films_of, give, queries_for
 
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.genres import GENRES
-from recommender.titlecards.drawing import title_card
-from recommender.titlecards.styles import STYLES
+from catalog.text.genres import GENRES
+from recommender.web.titlecards.drawing import title_card
+from recommender.web.titlecards.styles import STYLES
 
 titles = st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), max_size=300)
 years = st.none() | st.integers(1890, 2030)

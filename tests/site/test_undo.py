@@ -1,7 +1,7 @@
 import re
 
+from accounts.feedback import Feedback
 from accounts.opinions import stance_of
-from accounts.stance import Stance
 from tests.site.helpers import htmx
 
 
@@ -16,10 +16,10 @@ def test_undo_brings_back_what_the_tap_displaced_even_when_sent_twice(viewer, me
     tap(viewer, film, tap="watchlist")
     rated_at = member.opinions.get().rated_at
     undo = tap(viewer, film, tap="dislike")
-    assert stance_of(member, film.pk) == Stance(thumb=-1)
+    assert stance_of(member, film.pk) == Feedback(thumb=-1)
     for _ in range(2):
         viewer.post(f"/films/{film.pk}/undo/", undo)
-        assert stance_of(member, film.pk) == Stance(stars=4.5, watchlist=True)
+        assert stance_of(member, film.pk) == Feedback(stars=4.5, watchlist=True)
         assert member.opinions.get().rated_at == rated_at
 
 

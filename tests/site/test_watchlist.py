@@ -1,4 +1,4 @@
-from accounts.stance import Tap
+from accounts.feedback import Tap
 from tests.site.helpers import films_of, give, next_page, queries_for, shown
 
 

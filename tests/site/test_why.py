@@ -1,8 +1,8 @@
 import pytest
 
-from accounts.stance import Tap
-from recommender.engine.reasons import Kind, Pick, Reason
-from recommender.pages.why import Bar, Why
+from accounts.feedback import Tap
+from recommender.engine.serving.reasons import Kind, Pick, Reason
+from recommender.web.why import Bar, Why
 from tests.site.helpers import films_of, give, htmx, shown
 
 

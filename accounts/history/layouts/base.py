@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from accounts.feedback import HALF_STARS
 from accounts.history.entries import BadRow, Entry, GenreChoice
 from accounts.history.table import Row
-from accounts.stance import HALF_STARS
 from catalog.tables import Column, kinds
 
 # A date that was written east of Greenwich can be tomorrow's here.

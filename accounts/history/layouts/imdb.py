@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from accounts.history.dated_feedback import DatedFeedback
 from accounts.history.entries import BadRow, Entry, Name
 from accounts.history.layouts.base import Layout, column, moment, stars
-from accounts.history.said import Said
 from accounts.history.table import Row
 from catalog.tables import kinds
-from catalog.text import squash
+from catalog.text.words import squash
 
 # Title types are translated. A "TV Movie" is a film, and so is a German "Spielfilm".
 NOT_A_FILM = re.compile("serie|episod|folge|podcast|game|gioco|jeu|juego|jogo|videospiel")
@@ -24,11 +24,11 @@ def _entry(row: Row, path: PurePosixPath) -> Entry:
         is_listed, rated_at = False, moment(row["created"])
     if not (given or is_listed):
         raise BadRow("it has no rating")
-    said = Said.watched(rated_at, given) if given else Said()
+    feedback = DatedFeedback.watched(rated_at, given) if given else DatedFeedback()
     if is_listed:
-        dates = filter(None, [said.updated_at, moment(row["created"])])
-        said = replace(said, watchlist=True, updated_at=max(dates, default=None))
-    return Entry(name, said, television=bool(NOT_A_FILM.search(squash(row["type"] or ""))))
+        dates = filter(None, [feedback.updated_at, moment(row["created"])])
+        feedback = replace(feedback, watchlist=True, updated_at=max(dates, default=None))
+    return Entry(name, feedback, television=bool(NOT_A_FILM.search(squash(row["type"] or ""))))
 
 
 EXPORT = Layout(

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+from accounts.history.dated_feedback import DatedFeedback
 from accounts.history.entries import Entry, Name, NotHistory, Unreadable
 from accounts.history.layouts.base import Layout, column, moment, stars
-from accounts.history.said import Said
 from accounts.history.spreadsheets import unguard
 from accounts.history.table import Row
 from catalog.tables import kinds
@@ -19,14 +19,16 @@ def _exported(row: Row, path: PurePosixPath) -> Entry:
         raise NotHistory("It holds deleted entries or a list.")
     name, when = Name(row["title"] or "", row["year"]), moment(row["date"])
     if "rating" in row:
-        return Entry(name, Said.watched(when, stars(row["rating"])), from_diary="watched" in row)
+        return Entry(
+            name, DatedFeedback.watched(when, stars(row["rating"])), from_diary="watched" in row
+        )
     # These three share one header.
     if "watchlist" in path.name:
-        return Entry(name, Said(watchlist=True, updated_at=when))
+        return Entry(name, DatedFeedback(watchlist=True, updated_at=when))
     if "watched" in path.name:
-        return Entry(name, Said.watched(when))
+        return Entry(name, DatedFeedback.watched(when))
     if path.name.startswith("films") or "like" in path.name:
-        return Entry(name, Said(thumb=1, seen=True, rated_at=when, updated_at=when))
+        return Entry(name, DatedFeedback(thumb=1, seen=True, rated_at=when, updated_at=when))
     raise NotHistory(
         "It has no Rating column, so only its name can tell what these films are. "
         "Call it watched.csv, watchlist.csv or likes.csv, or upload Letterboxd's whole ZIP."
@@ -37,8 +39,8 @@ def _for_import(row: Row, path: PurePosixPath) -> Entry:
     name = Name(unguard(row["title"] or ""), row["year"], row["imdb"], row["tmdb"])
     when, given = moment(row["watched"]), stars(row["rating"]) or stars(row["rating10"], 10)
     if "watchlist" in path.name and not (when or given):
-        return Entry(name, Said(watchlist=True))
-    return Entry(name, Said.watched(when, given))
+        return Entry(name, DatedFeedback(watchlist=True))
+    return Entry(name, DatedFeedback.watched(when, given))
 
 
 def _check_scale(rows: Sequence[Row]) -> None:

@@ -3,12 +3,12 @@
 from pathlib import PurePosixPath
 from typing import Any
 
+from accounts.feedback import CRITERIA
+from accounts.history.dated_feedback import DatedFeedback, agree
 from accounts.history.entries import BadRow, Entry, GenreChoice, Name
 from accounts.history.layouts.base import Layout, column, moment, stars
-from accounts.history.said import Said, agree
 from accounts.history.spreadsheets import unguard
 from accounts.history.table import Row
-from accounts.stance import CRITERIA
 from catalog.tables import kinds
 
 FLAGS = ("seen", "watchlist", "dismissed", "muted", "liked", "disliked")
@@ -34,7 +34,7 @@ def _film(row: Row) -> Entry:
         raise BadRow("its stars and flags contradict each other")
     scores: dict[str, Any] = {criterion: stars(row[criterion]) for criterion in CRITERIA}
     rated_at = moment(row["rated_at"] or row["rated"]) if thumb or given else None
-    said = Said(
+    feedback = DatedFeedback(
         thumb=thumb,
         stars=given,
         seen=seen,
@@ -45,9 +45,9 @@ def _film(row: Row) -> Entry:
         rated_at=rated_at,
         updated_at=moment(row["updated_at"]) or rated_at,
     )
-    if said.undated == Said():
+    if feedback.undated == DatedFeedback():
         raise BadRow("it says nothing about the film")
-    return Entry(name, said)
+    return Entry(name, feedback)
 
 
 def _flag(row: Row, name: str) -> bool:

@@ -2,12 +2,12 @@
 
 from pathlib import PurePosixPath
 
+from accounts.history.dated_feedback import DatedFeedback
 from accounts.history.entries import BadRow, Entry, Name, NotHistory
 from accounts.history.layouts.base import Layout, column, stars
-from accounts.history.said import Said
 from accounts.history.table import Row
 from catalog.tables import kinds
-from catalog.titles import parse_title
+from catalog.text.titles import parse_title
 
 
 def _entry(row: Row, path: PurePosixPath) -> Entry:
@@ -15,10 +15,10 @@ def _entry(row: Row, path: PurePosixPath) -> Entry:
     name = Name(title, year, row["imdb_id"], row["tmdb_id"], row["movie_id"], *others[:1])
     if "rating" in row:
         if given := stars(row["rating"]):
-            return Entry(name, Said.watched(None, given))
+            return Entry(name, DatedFeedback.watched(None, given))
         raise BadRow("it has no rating")
     if "wishlist" in path.name:
-        return Entry(name, Said(watchlist=True))
+        return Entry(name, DatedFeedback(watchlist=True))
     raise NotHistory("It has no rating column. If it is a wishlist, call it wishlist.csv.")
 
 

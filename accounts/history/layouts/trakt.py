@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
+from accounts.history.dated_feedback import DatedFeedback
 from accounts.history.entries import (
     TELEVISION,
     BadRow,
@@ -20,7 +21,6 @@ from accounts.history.entries import (
 )
 from accounts.history.files import MOST_ROWS, TOO_MANY_ROWS
 from accounts.history.layouts.base import moment, stars
-from accounts.history.said import Said
 
 SERVICE = "Trakt"
 OBJECTS_AN_ITEM = 8
@@ -72,7 +72,7 @@ def read(text: str, path: PurePosixPath) -> Iterator[Entry | Skipped]:
             if item.show and not item.movie:
                 yield Skipped(name, TELEVISION)
             else:
-                yield Entry(name.checked(), _said(item, is_watchlist, is_hidden))
+                yield Entry(name.checked(), _feedback(item, is_watchlist, is_hidden))
         except BadRow as error:
             yield Skipped(name, f"Item {number} of {path}: {error}.")
 
@@ -102,16 +102,16 @@ def _name(work: Work) -> Name:
     return Name(work.title, work.year, ids.imdb, ids.tmdb)
 
 
-def _said(item: Item, is_watchlist: bool, is_hidden: bool) -> Said:
+def _feedback(item: Item, is_watchlist: bool, is_hidden: bool) -> DatedFeedback:
     if given := stars(item.rating, 10):
-        return Said.watched(_moment(item.rated_at), given)
+        return DatedFeedback.watched(_moment(item.rated_at), given)
     if item.model_fields_set & {"watched_at", "last_watched_at"}:
-        return Said.watched(_moment(item.watched_at or item.last_watched_at))
+        return DatedFeedback.watched(_moment(item.watched_at or item.last_watched_at))
     # Other lists' items look the same as these, so the file's name has to tell.
     if is_watchlist:
-        return Said(watchlist=True, updated_at=_moment(item.listed_at))
+        return DatedFeedback(watchlist=True, updated_at=_moment(item.listed_at))
     if is_hidden:
-        return Said(dismissed=True, updated_at=_moment(item.hidden_at))
+        return DatedFeedback(dismissed=True, updated_at=_moment(item.hidden_at))
     raise BadRow("it has no rating")
 
 

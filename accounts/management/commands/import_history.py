@@ -9,9 +9,9 @@ from accounts.history import files, uploads
 from accounts.history.entries import Unreadable
 from accounts.management.member_command import MemberCommand
 from accounts.models import HistoryImport, ImportedFilm
-from catalog.progress import progress_bars
 from jobs import running
 from jobs.models import State
+from jobs.progress import progress_bars
 
 Status = ImportedFilm.Status
 MOST_LISTED = 20

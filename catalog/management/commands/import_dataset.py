@@ -9,9 +9,9 @@ from django.core.management.base import CommandError
 
 from catalog import scheduling
 from catalog.forms.sources import HIGHEST_MARKS
+from catalog.importing.published import PUBLISHED
 from catalog.management.foreground import run_here
 from catalog.models import Import
-from catalog.published import PUBLISHED
 from jobs.commands import DatabaseCommand
 
 NAMES = ", ".join([*PUBLISHED, "starter"])

@@ -6,7 +6,7 @@ import numpy as np
 from recommender.engine.arrays import Arrays
 from recommender.engine.combiners.base import Examples
 from recommender.engine.combiners.weighted_sum import WeightedSum
-from recommender.engine.scale import NO_VERDICT
+from recommender.engine.data.scale import NO_VERDICT
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ import numpy as np
 from numba import float32, uint32
 
 from recommender.engine.arrays import Arrays, Floats, Ints
-from recommender.engine.methods.compiled import compiled, reads
+from recommender.engine.numerics.compiled import compiled, reads
 
 
 def flattened(booster: Any) -> Arrays:

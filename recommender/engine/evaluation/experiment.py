@@ -10,9 +10,9 @@ from recommender.engine.evaluation.baselines import Baseline
 from recommender.engine.evaluation.examination import Examination, Results
 from recommender.engine.evaluation.figures import averaged
 from recommender.engine.evaluation.systems import Popular, System, Trained
-from recommender.engine.learning.training import Progress, train
-from recommender.engine.model import Model
 from recommender.engine.parts import Recipe
+from recommender.engine.serving.model import Model
+from recommender.engine.training.pipeline import Progress, train
 
 
 def fit(recipe: Recipe, examination: Examination, progress: Progress) -> Model:

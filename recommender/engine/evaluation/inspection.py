@@ -7,7 +7,7 @@ import numpy as np
 from recommender.engine.arrays import Floats, best, ratio
 from recommender.engine.dataset import Dataset
 from recommender.engine.ensemble import Ensemble
-from recommender.engine.model import Model
+from recommender.engine.serving.model import Model
 
 VIEWERS = 24
 FILMS = 150  # for each viewer, where a blend has no scouts to draw a shortlist

@@ -12,9 +12,9 @@ from recommender.engine.evaluation.errors import BadExperiment
 from recommender.engine.evaluation.examination import ALL, Examination
 from recommender.engine.evaluation.experiment import fit
 from recommender.engine.evaluation.systems import Trained
-from recommender.engine.learning.report import ENSEMBLE
-from recommender.engine.learning.training import Progress
 from recommender.engine.parts import Recipe
+from recommender.engine.training.pipeline import Progress
+from recommender.engine.training.report import ENSEMBLE
 
 Settings = dict[str, float]
 

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from recommender.engine.arrays import Ints, Mask
+from recommender.engine.data.people import ANYONE
 from recommender.engine.dataset import Dataset
 from recommender.engine.evaluation.errors import BadExperiment
 from recommender.engine.history import Viewer
-from recommender.engine.measures import TOP
-from recommender.engine.people import ANYONE
+from recommender.engine.numerics.measures import TOP
 
 NEWCOMER = 5  # ratings after which a replay first returns to a viewer who began with none
 

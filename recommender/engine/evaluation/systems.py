@@ -9,9 +9,9 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints, best
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import Viewer
-from recommender.engine.learning.report import ENSEMBLE, POPULARITY
-from recommender.engine.measures import TOP
-from recommender.engine.model import Model
+from recommender.engine.numerics.measures import TOP
+from recommender.engine.serving.model import Model
+from recommender.engine.training.report import ENSEMBLE, POPULARITY
 
 
 class System(Protocol):
@@ -38,7 +38,7 @@ class Trained:
         self, row: int, viewer: Viewer, films: Ints, when: Floats | None
     ) -> dict[str, Floats]:
         ensemble = self.model.stars
-        history = viewer.history(self.model.facts.rows(viewer.film_ids))
+        history = viewer.history(self.model.metadata.rows(viewer.film_ids))
         features = ensemble.features(history, films, when)[0]
         parts = {
             f"signal {name}": features[:, ensemble.spans[name].start]
@@ -48,7 +48,7 @@ class Trained:
         return {self.name: ensemble.combine(features), **parts}
 
     def picks(self, row: int, viewer: Viewer) -> Ints:
-        return self.model.facts.rows(self.model.advise(viewer).top(TOP))
+        return self.model.metadata.rows(self.model.recommender_for(viewer).top(TOP))
 
 
 @dataclass(frozen=True)

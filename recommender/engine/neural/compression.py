@@ -4,7 +4,7 @@ import numba
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints
-from recommender.engine.methods.compiled import compiled, reads
+from recommender.engine.numerics.compiled import compiled, reads
 
 SCALE = ".scale"
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, best
-from recommender.engine.reasons import Kind
 from recommender.engine.serving.ranker import Ranker, level
+from recommender.engine.serving.reasons import Kind
 
 MOST_VERSIONS = 32  # of the history, however many picks are explained at once
 LATEST_LIKES = 2  # The sequence signals lean on these, and cannot name their evidence.
@@ -32,7 +32,7 @@ def causes(ranker: Ranker, picks: Ints, suspects_each: int = 3) -> list[list[Cau
     votes = np.bincount(leaders.ravel(), np.repeat(0.3 ** np.arange(len(leaders)), len(picks)))
     tried = best(votes, min(MOST_VERSIONS, int(np.count_nonzero(votes))))
     versions = np.argsort(-evidence[tried], axis=0, kind="stable")[: len(leaders)]
-    asked = np.concatenate([picks, ranker.facts.yardstick])
+    asked = np.concatenate([picks, ranker.metadata.yardstick])
     features = ranker.ensemble.features(history.without_each(likes[tried]), asked)
     levels = level(ranker.combine(features[:, len(picks) :]))[:, 0]
     without = features[versions, np.arange(len(picks))]
@@ -51,10 +51,10 @@ def people_behind(
     ranker: Ranker, picks: Ints, found: list[list[Cause]]
 ) -> list[tuple[Kind, str] | None]:
     """Someone shared with each pick's main cause, where that link carries enough of its effect."""
-    films, facts = ranker.history.films, ranker.facts
+    films, metadata = ranker.history.films, ranker.metadata
     pairs = {n: (picks.item(n), films.item(own[0].position)) for n, own in enumerate(found) if own}
     people: list[tuple[Kind, str] | None] = [None] * len(picks)
-    roles = (Kind.CAST, "cast", facts.cast), (Kind.DIRECTOR, "directors", facts.directors)
+    roles = (Kind.CAST, "cast", metadata.cast), (Kind.DIRECTOR, "directors", metadata.directors)
     for kind, role, labels in roles:
         shared = {
             number: labels.name(min(both))

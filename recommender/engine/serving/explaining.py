@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.reasons import Breakdown, Kind, Reason
 from recommender.engine.serving.causes import Cause, causes, people_behind
 from recommender.engine.serving.ranker import Ranker
+from recommender.engine.serving.reasons import Breakdown, Kind, Reason
 from recommender.engine.signals.strengths import Strengths
 
 CHOSEN_GENRES = "Genres you chose"
@@ -60,7 +60,7 @@ class Explainer:
         person: tuple[Kind, str] | None,
         criterion: str,
     ) -> Reason:
-        facts, pull = self.ranker.facts, self.pull[pick]
+        metadata, pull = self.ranker.metadata, self.pull[pick]
         by_signal = self._by_signal(shares)
         signal = max(by_signal, key=by_signal.__getitem__)
         if len(self.ranker.history) and not pull and sum(by_signal.values()) < POOR_ODDS:
@@ -73,7 +73,7 @@ class Explainer:
             return Reason(Kind.GENRE, genre=genre, signal="chosen_genres")
         if criterion and by_signal["strengths"] > effect:
             return Reason(Kind.CRITERION, criterion=criterion, signal="strengths")
-        if person and facts.rows(ids[:1])[0] >= 0:  # A stand-in's people are not the film's own.
+        if person and metadata.rows(ids[:1])[0] >= 0:  # A stand-in's people are not the film's own.
             return Reason(person[0], ids[:1], person=person[1], signal="content")
         if genre and pull > GENRE_BESIDE * effect:
             return Reason(Kind.LIKED_AND_GENRE, ids[:1], genre=genre, signal=signal)
@@ -82,16 +82,16 @@ class Explainer:
         return Reason(self._without_a_film(pick, shares), signal=signal)
 
     def _chosen_genre(self, pick: int) -> str:
-        genres = self.ranker.facts.genres
+        genres = self.ranker.metadata.genres
         own = {genres.name(genre) for genre in genres.carried_by(pick)}
         return next(name for name in self.genres if name in own)
 
     def _without_a_film(self, pick: int, shares: Floats) -> Kind:
-        facts, personal = self.ranker.facts, len(self.ranker.history) > 0
+        metadata, personal = self.ranker.metadata, len(self.ranker.history) > 0
         merit = shares[[name.endswith(MERITS) for name in self.ranker.ensemble.columns]].sum()
-        if facts.acclaimed[pick] and (2 * merit > shares.sum() or not facts.well_known[pick]):
+        if metadata.acclaimed[pick] and (2 * merit > shares.sum() or not metadata.well_known[pick]):
             return Kind.ACCLAIMED
-        if facts.well_known[pick]:
+        if metadata.well_known[pick]:
             return Kind.POPULAR
         return Kind.HISTORY if personal else Kind.LONG_SHOT
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from recommender.engine.arrays import Floats, Mask
-from recommender.engine.facts import Facts
+from recommender.engine.data.film_metadata import FilmMetadata
 
 # In log-odds, with the dial turned fully.
 FAME_WEIGHT = 4.5  # for each factor of e in a film's audience
@@ -12,12 +12,12 @@ GEM_FAME = 0.05  # A gem's audience, beside the largest. Below it, obscurer is n
 FAVOURITES = 1000
 
 
-def fame_lean(facts: Facts, obscurity: float) -> Floats:
+def fame_lean(metadata: FilmMetadata, obscurity: float) -> Floats:
     """Each film's bonus. A gem must be good as well as little known."""
     if not obscurity:
-        return np.zeros(len(facts), np.float32)
-    fame = np.log(np.maximum(facts.counts / facts.counts.max(initial=1), GEM_FAME))
-    return MERIT_WEIGHT * max(obscurity, 0) * facts.usual_stars - FAME_WEIGHT * obscurity * fame
+        return np.zeros(len(metadata), np.float32)
+    fame = np.log(np.maximum(metadata.counts / metadata.counts.max(initial=1), GEM_FAME))
+    return MERIT_WEIGHT * max(obscurity, 0) * metadata.usual_stars - FAME_WEIGHT * obscurity * fame
 
 
 def favourites(lean: Floats, allowed: Mask) -> Mask:

@@ -12,11 +12,11 @@ import numpy as np
 from scipy.special import logit
 
 from recommender.engine.arrays import Floats, Ints, Mask, best
-from recommender.engine.facts import Facts
+from recommender.engine.data.film_metadata import FilmMetadata
+from recommender.engine.data.scale import DUD, LIKED, NO_VERDICT
 from recommender.engine.history import Viewer
 from recommender.engine.lazy import lazy
-from recommender.engine.scale import DUD, LIKED, NO_VERDICT
-from recommender.engine.serving.advice import Advice
+from recommender.engine.serving.recommender import Recommender
 from recommender.engine.serving.variety import varied
 
 WEAKEST_STARS = DUD + 0.25  # Anything less is nearer to a dud than to three stars.
@@ -29,7 +29,7 @@ SHARED_BONUS = 3.0  # for a film on everyone's watchlist; enough to lift most to
 @dataclass(frozen=True)
 class Attendee:
     viewer: Viewer
-    advice: Advice
+    recommender: Recommender
     watchlist: Sequence[int] = ()
     rewatches: bool = False
 
@@ -43,7 +43,7 @@ class Attendee:
 
     def proposals(self, among: Ints) -> Ints:
         loved = self.viewer.film_ids[(self.viewer.stars >= LIKED) & self.rewatches]
-        proposed = [*self.advice.shortlist(among=among), *self.watchlist, *loved]
+        proposed = [*self.recommender.shortlist(among=among), *self.watchlist, *loved]
         films = np.unique(np.array(proposed, np.int64))
         return films[np.isin(films, among)]
 
@@ -56,38 +56,38 @@ class Choice:
 
 
 def choose_together(
-    facts: Facts, attendees: Sequence[Attendee], count: int, among: Ints
+    metadata: FilmMetadata, attendees: Sequence[Attendee], count: int, among: Ints
 ) -> list[Choice]:
-    refused = facts.mask(np.concatenate([each.refused for each in attendees]))
-    films = _candidates(facts, attendees, facts.ids[facts.mask(among) & ~refused])
+    refused = metadata.mask(np.concatenate([each.refused for each in attendees]))
+    films = _candidates(metadata, attendees, metadata.ids[metadata.mask(among) & ~refused])
     if not len(films):
         return []
     saved = np.array([np.isin(films, each.watchlist) for each in attendees])
-    merit = _merit(np.array([each.advice.scores(films) for each in attendees]), saved)
+    merit = _merit(np.array([each.recommender.scores(films) for each in attendees]), saved)
     ranked = best(merit, len(films))
     # Stars cost more than scores, so they are predicted only as far down the list as is needed.
     wanted = CHOICE_FOR_VARIETY * count
     passed: dict[int, Choice] = {}
     for some in np.array_split(ranked, 1 + len(ranked) // (2 * wanted + 1)):
-        stars = np.array([each.advice.stars(films[some]) for each in attendees]).T
+        stars = np.array([each.recommender.stars(films[some]) for each in attendees]).T
         for at, own in zip(some, stars.tolist(), strict=True):
             if min(own) >= WEAKEST_STARS:
                 passed[int(films[at])] = Choice(int(films[at]), own, int(saved[:, at].sum()))
         if len(passed) >= wanted:
             break
-    seen_by_all = np.all([facts.mask(each.viewer.film_ids) for each in attendees], axis=0)
-    rows = varied(facts.rows(list(passed)), count, facts, seen_by_all)
-    return [passed[film] for film in facts.ids[np.array(rows, np.int64)].tolist()]
+    seen_by_all = np.all([metadata.mask(each.viewer.film_ids) for each in attendees], axis=0)
+    rows = varied(metadata.rows(list(passed)), count, metadata, seen_by_all)
+    return [passed[film] for film in metadata.ids[np.array(rows, np.int64)].tolist()]
 
 
-def _candidates(facts: Facts, attendees: Sequence[Attendee], among: Ints) -> Ints:
+def _candidates(metadata: FilmMetadata, attendees: Sequence[Attendee], among: Ints) -> Ints:
     """Sorted ids. With too many, those proposed or saved by more people stay, then the famous."""
     proposed = [each.proposals(among) for each in attendees]
     saved = [
         np.intersect1d(own, each.watchlist) for own, each in zip(proposed, attendees, strict=True)
     ]
     films, votes = np.unique(np.concatenate(proposed + saved).astype(np.int64), return_counts=True)
-    order = np.lexsort((-facts.counts[facts.rows(films)], -votes))
+    order = np.lexsort((-metadata.counts[metadata.rows(films)], -votes))
     return np.sort(films[order[:MOST_CANDIDATES]])
 
 

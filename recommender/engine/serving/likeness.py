@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, best, ratio
+from recommender.engine.data.scale import HIGHEST
 from recommender.engine.history import History
-from recommender.engine.scale import HIGHEST
 from recommender.engine.serving.ranker import Ranker
 from recommender.engine.serving.scouting import DEPTH, Scouting
 
@@ -56,7 +56,7 @@ class Likeness:
     def __init__(self, ranker: Ranker, films: Ints, memory: Memory) -> None:
         self._fan, self._of_fan = replace(ranker, history=_loving(films)), memory(tuple(films))
         self._nobody, self._of_nobody = replace(ranker, history=History.empty()), memory(())
-        genres = ranker.facts.genres
+        genres = ranker.metadata.genres
         theirs = {genre for film in films for genre in genres.carried_by(film)}
         self.shared_genres = genres.overlap(theirs, len(theirs))
 
@@ -73,7 +73,7 @@ class Likeness:
 def anchors(ranker: Ranker, count: int, eligible: Mask) -> Ints:
     """Liked films to head "Because you liked" rows: recent, loved and unlike each other."""
     history = ranker.history
-    fame = np.log(ranker.facts.counts[history.films] + 2)
+    fame = np.log(ranker.metadata.counts[history.films] + 2)
     liked = history.liked & eligible
     merit = liked * (0.2 + history.recency(8)[0]) * (history.stars - 3) * fame
     candidates = best(merit, min(ANCHORS_CONSIDERED, int(liked.sum())))

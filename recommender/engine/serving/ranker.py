@@ -3,11 +3,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
+from recommender.engine.data.film_metadata import FilmMetadata
+from recommender.engine.data.scale import NO_VERDICT
 from recommender.engine.ensemble import Ensemble
-from recommender.engine.facts import Facts
 from recommender.engine.history import History
 from recommender.engine.lazy import lazy
-from recommender.engine.scale import NO_VERDICT
 from recommender.engine.serving.scouting import Scouting
 
 ODDS_PER_STAR = 2.0
@@ -22,7 +22,7 @@ class Ranker:
     takes that out, so that such a like is never given as the reason for a pick.
     """
 
-    facts: Facts
+    metadata: FilmMetadata
     ensemble: Ensemble
     in_stars: bool  # The recipe has no ordering of its own, so stars stand in for it.
     history: History
@@ -30,11 +30,11 @@ class Ranker:
     @lazy
     def _known(self) -> "Ledger":
         """A page asks about the same films several times, so their features and score are kept."""
-        return Ledger(len(self.facts), len(self.ensemble.columns) + 1)
+        return Ledger(len(self.metadata), len(self.ensemble.columns) + 1)
 
     @lazy
     def scouting(self) -> Scouting:
-        return self.ensemble.scout(self.history, len(self.facts))
+        return self.ensemble.scout(self.history, len(self.metadata))
 
     def scores(self, films: Ints) -> Floats:
         return self._entries(films)[:, -1] - self._level
@@ -45,10 +45,10 @@ class Ranker:
 
     @lazy
     def _level(self) -> Floats:
-        return level(self._entries(self.facts.yardstick)[:, -1])
+        return level(self._entries(self.metadata.yardstick)[:, -1])
 
     def _entries(self, films: Ints) -> Floats:
-        if len(new := self._known.lacking(np.concatenate([films, self.facts.yardstick]))):
+        if len(new := self._known.lacking(np.concatenate([films, self.metadata.yardstick]))):
             features = self.ensemble.features(self.history, new)[0]
             self._known.add(new, np.column_stack([features, self.combine(features)]))
         return self._known[films]
@@ -59,7 +59,7 @@ class Ranker:
 
     def contributions(self, films: Ints) -> Floats:
         """Films × columns: each column's share of the score, against the yardstick's mean."""
-        features = self.features(np.concatenate([films, self.facts.yardstick]))
+        features = self.features(np.concatenate([films, self.metadata.yardstick]))
         shares = self.ensemble.contributions(features) * (ODDS_PER_STAR if self.in_stars else 1)
         return shares[: len(films)] - shares[len(films) :].mean(axis=0)
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from recommender.engine.arrays import best
+from recommender.engine.data.scale import LIKE
 from recommender.engine.history import History, Viewer
-from recommender.engine.model import Model
-from recommender.engine.scale import LIKE
+from recommender.engine.serving.model import Model
 
 CONSIDERED = 200
 
@@ -15,16 +15,16 @@ def related(model: Model, viewer: Viewer, film_id: int, count: int) -> list[int]
 
     There are none if the model lacks the film, or the `tfidf` signal.
     """
-    facts, content = model.facts, model.stars.signals.get("tfidf")
-    rows = facts.rows([film_id])
+    metadata, content = model.metadata, model.stars.signals.get("tfidf")
+    rows = metadata.rows([film_id])
     if content is None or rows[0] < 0:
         return []
     sought = History.of(rows, np.array([LIKE]), np.array([np.nan]))
-    allowed = np.flatnonzero(~facts.mask([film_id, *viewer.film_ids, *viewer.hidden_ids]))
+    allowed = np.flatnonzero(~metadata.mask([film_id, *viewer.film_ids, *viewer.hidden_ids]))
     if (links := content.evidence(sought, allowed)) is None:
         return []
     closest = best(links[0], min(max(CONSIDERED, count), int(np.count_nonzero(links))))
-    ids, merit = facts.ids[allowed[closest]], links[0, closest]
+    ids, merit = metadata.ids[allowed[closest]], links[0, closest]
     if len(viewer.film_ids):
-        merit = merit * model.advise(viewer).scores(ids)
+        merit = merit * model.recommender_for(viewer).scores(ids)
     return ids[best(merit, count)].tolist()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, best
-from recommender.engine.facts import Facts
+from recommender.engine.data.film_metadata import FilmMetadata
 from recommender.engine.serving.fame_dial import fame_lean, favourites
 from recommender.engine.serving.scouting import Scouting
 
@@ -15,7 +15,7 @@ STARS_AT_ONCE = 2000
 
 @dataclass(frozen=True)
 class Selection:
-    facts: Facts
+    metadata: FilmMetadata
     scouting: Scouting
     score: Callable[[Ints], Floats]
     stars: Callable[[Ints], Floats]
@@ -27,7 +27,7 @@ class Selection:
 
     def ranked(self, allowed: Mask, count: int, obscurity: float, min_stars: float | None) -> Ints:
         """At least `count` films, best first, unless the allowed ones run out."""
-        lean = fame_lean(self.facts, obscurity)
+        lean = fame_lean(self.metadata, obscurity)
         films = self.shortlist(allowed, count, *([favourites(lean, allowed)] if obscurity else []))
         if min_stars:
             films = self._good_enough(films, allowed, min_stars, count)
@@ -36,7 +36,7 @@ class Selection:
     def _good_enough(self, shortlist: Ints, allowed: Mask, min_stars: float, count: int) -> Ints:
         """Films whose card would show at least these stars, looking further if there are few."""
         rest = np.setdiff1d(np.flatnonzero(allowed), shortlist)
-        rest = rest[best(self.facts.usual_stars[rest], len(rest))]
+        rest = rest[best(self.metadata.usual_stars[rest], len(rest))]
         kept = np.empty(0, np.int64)
         for films in [shortlist, *np.array_split(rest, len(rest) // STARS_AT_ONCE + 1)]:
             kept = np.append(kept, films[self.stars(films).round(1) >= min_stars])

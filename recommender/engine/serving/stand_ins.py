@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 
 from recommender.engine.arrays import Ints
-from recommender.engine.facts import Facts
-from recommender.engine.labels import Labels
+from recommender.engine.data.film_metadata import FilmMetadata
+from recommender.engine.data.labels import Labels
 
 # A film's "genres", "directors" and "cast".
 Sketch: TypeAlias = Mapping[str, Sequence[str]]
@@ -17,20 +17,22 @@ FAME_WEIGHT = 0.03  # The model knows more about a film with many ratings.
 MOST_STAND_INS = 20  # the latest; each costs a pass over the catalogue
 
 
-def rows_with_stand_ins(facts: Facts, film_ids: Ints, sketches: Mapping[int, Sketch]) -> Ints:
+def rows_with_stand_ins(
+    metadata: FilmMetadata, film_ids: Ints, sketches: Mapping[int, Sketch]
+) -> Ints:
     """Each film's row or its stand-in's; -1 where it has neither."""
-    rows = facts.rows(film_ids)
+    rows = metadata.rows(film_ids)
     for position in np.flatnonzero(rows < 0)[-MOST_STAND_INS:]:
         if sketch := sketches.get(int(film_ids[position])):
-            rows[position] = _stand_in(facts, sketch)
+            rows[position] = _stand_in(metadata, sketch)
     return rows
 
 
-def _stand_in(facts: Facts, sketch: Sketch) -> int:
-    likeness = np.zeros(len(facts))
+def _stand_in(metadata: FilmMetadata, sketch: Sketch) -> int:
+    likeness = np.zeros(len(metadata))
     for kind, weight in SKETCHED.items():
-        labels: Labels = getattr(facts, kind)
+        labels: Labels = getattr(metadata, kind)
         likeness += weight * labels.overlap(labels.find(sketch[kind]), len(sketch[kind]))
     if not likeness.any():
         return -1
-    return int(np.argmax(likeness + FAME_WEIGHT * np.log1p(facts.counts) * (likeness > 0)))
+    return int(np.argmax(likeness + FAME_WEIGHT * np.log1p(metadata.counts) * (likeness > 0)))

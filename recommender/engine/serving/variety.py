@@ -3,13 +3,13 @@
 from collections import Counter
 
 from recommender.engine.arrays import Ints, Mask
-from recommender.engine.facts import Facts
+from recommender.engine.data.film_metadata import FilmMetadata
 
 STRETCH = 10
 MOST_OF_A_KIND = 3  # from one series or director within a stretch
 
 
-def varied(ranked: Ints, count: int, facts: Facts, seen: Mask) -> list[int]:
+def varied(ranked: Ints, count: int, metadata: FilmMetadata, seen: Mask) -> list[int]:
     """The first `count` of the ranked rows; a film that breaks a rule waits until it does not."""
     waiting = ranked.tolist()
     chosen: list[int] = []
@@ -18,10 +18,10 @@ def varied(ranked: Ints, count: int, facts: Facts, seen: Mask) -> list[int]:
 
     def kinds(row: int) -> set[int]:
         """Its directors and, as a negative number, its series."""
-        return {~facts.first_parts.item(row), *facts.directors.carried_by(row)}
+        return {~metadata.first_parts.item(row), *metadata.directors.carried_by(row)}
 
     def fits(row: int) -> bool:
-        if not chosen and (first := facts.first_parts[row]) != row and not seen[first]:
+        if not chosen and (first := metadata.first_parts[row]) != row and not seen[first]:
             return False
         return all(recent[kind] < MOST_OF_A_KIND for kind in kinds(row))
 

@@ -5,8 +5,8 @@ import numpy as np
 from scipy import sparse
 
 from recommender.engine.arrays import Arrays, Floats, Ints, pack, unpack
+from recommender.engine.data.films import Films
 from recommender.engine.dataset import Dataset
-from recommender.engine.films import Films
 from recommender.engine.history import History, average
 from recommender.engine.signals.base import RISING, Signal, side_by_side
 

@@ -7,7 +7,7 @@ import numpy as np
 from recommender.engine.arrays import Arrays, Floats, Ints, pack, strongest
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History, average
-from recommender.engine.methods.sparse_rows import SparseRows
+from recommender.engine.numerics.sparse_rows import SparseRows
 from recommender.engine.signals.base import RISING, Signal
 
 SPARSE_FIELDS = {"words": 2, "directors": 1, "cast": 1}  # with their weight as evidence

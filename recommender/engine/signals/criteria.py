@@ -4,10 +4,10 @@ from functools import cached_property
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints, nest, unnest
+from recommender.engine.data.scale import CRITERIA
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.methods import aggregation
-from recommender.engine.scale import CRITERIA
+from recommender.engine.numerics import aggregation
 from recommender.engine.signals.als import Als
 from recommender.engine.signals.base import RISING, Signal, side_by_side
 

@@ -7,11 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from recommender.engine.arrays import Arrays, Floats, Ints, unit_rows
+from recommender.engine.data.films import leading_components
 from recommender.engine.dataset import Dataset
-from recommender.engine.films import leading_components
 from recommender.engine.history import History
-from recommender.engine.methods.small_systems import solve_each
 from recommender.engine.neural.compression import compress, dots_with_rows, rows_of
+from recommender.engine.numerics.small_systems import solve_each
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 MOST_NUMBERS = 30_000_000  # in the kept samples; a large catalogue keeps fewer of them
@@ -44,7 +44,7 @@ class Factors(Signal):
     audience_axes: int = 32
 
     def learn(self, data: Dataset) -> Arrays:
-        from recommender.engine.methods.gibbs import sample
+        from recommender.engine.numerics.gibbs import sample
 
         watched = data.matrix()
         audience = leading_components(unit_rows(sparse.csr_array(watched.T)), self.audience_axes)

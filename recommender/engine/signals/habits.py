@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints, ratio
+from recommender.engine.data.scale import DAY
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.scale import DAY
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 

@@ -7,7 +7,7 @@ from scipy import sparse
 from recommender.engine.arrays import Arrays, Floats, Ints, best, pack, ratio, unit_rows
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.methods.sparse_rows import SparseRows
+from recommender.engine.numerics.sparse_rows import SparseRows
 from recommender.engine.signals.base import RISING, Signal, side_by_side
 
 FAINTEST_VOTE = 1e-20

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, ratio
+from recommender.engine.data.scale import DAY
 from recommender.engine.history import History, average
-from recommender.engine.scale import DAY
 from recommender.engine.signals.base import FREE, RISING, side_by_side
 from recommender.engine.signals.factors import Factors
 

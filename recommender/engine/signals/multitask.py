@@ -4,11 +4,11 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from recommender.engine.data.scale import LIKED
 from recommender.engine.dataset import Dataset
 from recommender.engine.neural.label_table import FIELDS, LabelTable
 from recommender.engine.neural.reading import Reading
 from recommender.engine.neural.stars_network import StarsNetwork
-from recommender.engine.scale import LIKED
 from recommender.engine.signals.base import RISING
 
 ODDS_PER_STAR = 2.0  # where the like head starts from

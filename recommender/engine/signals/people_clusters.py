@@ -3,11 +3,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints, nest, unnest
+from recommender.engine.data.people import ANYONE, encode, learn_coding
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.methods.baseline import fit_baseline
-from recommender.engine.methods.clusters import find_centres, nearest
-from recommender.engine.people import ANYONE, encode, learn_coding
+from recommender.engine.numerics.baseline import fit_baseline
+from recommender.engine.numerics.clusters import find_centres, nearest
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 

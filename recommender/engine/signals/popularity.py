@@ -3,9 +3,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints
+from recommender.engine.data.scale import DAY, DUD
 from recommender.engine.dataset import FILM_DOUBT, Dataset
 from recommender.engine.history import History
-from recommender.engine.scale import DAY, DUD
 from recommender.engine.signals.base import FREE, RISING, Signal
 
 

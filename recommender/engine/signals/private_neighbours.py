@@ -5,11 +5,11 @@ import numpy as np
 from scipy import sparse
 
 from recommender.engine.arrays import Arrays, Floats, Ints, best, pack, unpack
+from recommender.engine.data.scale import NO_VERDICT
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.methods.neighbourhood import Neighbourhood
-from recommender.engine.methods.private_sums import agreement, film_totals
-from recommender.engine.scale import NO_VERDICT
+from recommender.engine.numerics.neighbourhood import Neighbourhood
+from recommender.engine.numerics.private_sums import agreement, film_totals
 
 SHARES = {"counts": 0.1, "sums": 0.55, "agreement": 0.35}  # of the privacy budget
 FILM_SPREAD = 0.4  # in stars: how much films are assumed to differ
@@ -50,7 +50,7 @@ class PrivateNeighbours(Neighbourhood):
         }
 
     def _release(self, data: Dataset) -> tuple[Floats, Floats, Ints, Floats, float]:
-        from recommender.engine.methods.privacy import calibrate, with_noise
+        from recommender.engine.numerics.privacy import calibrate, with_noise
 
         whole = calibrate(self.epsilon, self.delta)
         sigmas = {name: whole / share**0.5 for name, share in SHARES.items()}

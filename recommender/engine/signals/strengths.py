@@ -3,9 +3,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints, Mask, ratio
+from recommender.engine.data.scale import CRITERIA
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.scale import CRITERIA
 from recommender.engine.signals.base import RISING, Signal, side_by_side
 
 FEWEST_SCORED = 100

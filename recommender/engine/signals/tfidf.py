@@ -7,8 +7,8 @@ from scipy import sparse
 from recommender.engine.arrays import Arrays, Floats, Ints, pack, unpack
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.methods.baseline import fit_baseline
-from recommender.engine.methods.neighbourhood import Neighbourhood
+from recommender.engine.numerics.baseline import fit_baseline
+from recommender.engine.numerics.neighbourhood import Neighbourhood
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,7 @@ import json
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
-from catalog.progress import Progress
+from jobs.progress import Progress
 from recommender.engine.evaluation import variations
 from recommender.engine.evaluation.baselines import BASELINES
 from recommender.engine.evaluation.errors import BadExperiment

@@ -2,11 +2,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from catalog.progress import Progress
+from jobs.progress import Progress
 from recommender.management.scoring_command import Rows, ScoringCommand
 
 if TYPE_CHECKING:
-    from recommender.batch import Batch
+    from recommender.serving.batch import Batch
 
 
 class Command(ScoringCommand):

@@ -3,13 +3,13 @@ from typing import TYPE_CHECKING, Any
 
 from django.core.management import CommandError
 
-from catalog.genres import canonical_genres
-from catalog.progress import Progress
-from catalog.shelf import current_shelf
+from catalog.snapshot import catalogue_snapshot
+from catalog.text.genres import canonical_genres
+from jobs.progress import Progress
 from recommender.management.scoring_command import Rows, ScoringCommand
 
 if TYPE_CHECKING:
-    from recommender.batch import Batch
+    from recommender.serving.batch import Batch
 
 LONGEST_LIST = 1000
 
@@ -25,7 +25,7 @@ class Command(ScoringCommand):
     def rows(self, batch: "Batch", progress: Progress, **options: Any) -> Rows:
         if not 1 <= options["top"] <= LONGEST_LIST:
             raise CommandError(f"--top must be from 1 to {LONGEST_LIST}.")
-        genres, known = canonical_genres(options["genres"].split(",")), current_shelf().genres
+        genres, known = canonical_genres(options["genres"].split(",")), catalogue_snapshot().genres
         if unknown := [genre for genre in genres if genre not in known]:
             raise CommandError(f"No film is of the genre {unknown[0]}. Try: {', '.join(known)}.")
         return batch.picks(options["top"], genres, progress)

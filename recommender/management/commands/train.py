@@ -6,13 +6,13 @@ from django.core.management import CommandError
 from rich.console import Console
 from rich.table import Column, Table
 
-from catalog.progress import Progress, progress_bars, silent
 from jobs.attempt import Watcher
 from jobs.commands import DatabaseCommand
 from jobs.models import State
+from jobs.progress import Progress, progress_bars, silent
 from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.models import TrainingRun
-from recommender.runs.foreground import train_now
+from recommender.training.foreground import train_now
 
 
 class Command(DatabaseCommand):

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from catalog.progress import Progress
+from jobs.progress import Progress
 from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.lab import searching, tunings
 from recommender.lab.command import ExperimentCommand, at_least

@@ -7,7 +7,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 
 from jobs.commands import DatabaseCommand
-from recsite import backups
+from recsite.ops import backups
 
 
 class Command(DatabaseCommand):

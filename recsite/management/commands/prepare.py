@@ -7,10 +7,10 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from kombu.exceptions import OperationalError as BrokerError
 
-from catalog.starter import load_starter_if_empty
+from catalog.importing.starter import load_starter_if_empty
 from jobs.queueing import nudge_all
-from recommender.runs.scheduling import train_if_untrained
-from recsite import broker, database
+from recommender.training.scheduling import train_if_untrained
+from recsite.ops import broker, database
 
 
 class Command(BaseCommand):

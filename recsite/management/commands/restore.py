@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from recsite import backups
+from recsite.ops import backups
 
 
 class Command(BaseCommand):

@@ -10,8 +10,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connections
 
-from recsite import first_admin, processes
-from recsite.supervisor import supervise
+from accounts.views import first_admin
+from recsite.ops import processes
+from recsite.ops.supervisor import supervise
 
 
 class Command(BaseCommand):

@@ -1,7 +1,7 @@
 import io
 import zipfile
 
-from accounts.history.said import FIELDS, Said
+from accounts.history.dated_feedback import FIELDS, DatedFeedback
 
 PLAIN = "Date,Name,Year,Letterboxd URI\n"
 RATINGS = "Date,Name,Year,Letterboxd URI,Rating\n"
@@ -18,7 +18,7 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 
 def opinions_of(member):
     rows = member.opinions.values_list("film_id", *FIELDS)
-    return {film_id: Said(*rest) for film_id, *rest in rows}
+    return {film_id: DatedFeedback(*rest) for film_id, *rest in rows}
 
 
 def stars_of(member):

@@ -7,24 +7,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts import opinions
+from accounts.feedback import Feedback
 from accounts.history.spreadsheets import guard, unguard
-from accounts.stance import Stance
 from tests.accounts.history.helpers import IMDB, RATINGS, opinions_of, stars_of
 
 STANCES = {
-    "heat": Stance(thumb=1, stars=4.5, watchlist=True, story=0.5, action=5, direction=3, visuals=2),
-    "amelie": Stance(thumb=-1, muted=True),
-    "fargo": Stance(dismissed=True),
-    "emma": Stance(watchlist=True),
-    "other emma": Stance(seen=True),
-    "formula": Stance(stars=0.5),
+    "heat": Feedback(
+        thumb=1, stars=4.5, watchlist=True, story=0.5, action=5, direction=3, visuals=2
+    ),
+    "amelie": Feedback(thumb=-1, muted=True),
+    "fargo": Feedback(dismissed=True),
+    "emma": Feedback(watchlist=True),
+    "other emma": Feedback(seen=True),
+    "formula": Feedback(stars=0.5),
 }
 
 
 @pytest.fixture
 def history(bring, member, films):
-    for key, stance in STANCES.items():
-        opinions.change(member=member, film_id=films[key].pk, how=lambda _, to=stance: to)
+    for key, feedback in STANCES.items():
+        opinions.change(member=member, film_id=films[key].pk, how=lambda _, to=feedback: to)
     bring(IMDB + "tt6751668,10,2023-02-28,Parassita,Gisaengchung,Film,2019\n")
 
 

@@ -3,9 +3,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts import opinions
+from accounts.feedback import Feedback, Tap
 from accounts.history import applying, files, rematching
 from accounts.models import HistoryImport, Rematch
-from accounts.stance import Stance, Tap
 from catalog import hooks
 from catalog.merging import merge_films
 from catalog.models import Film
@@ -110,7 +110,7 @@ def test_importing_twice_changes_nothing_even_where_the_member_has_cleared_a_fil
 ):
     content = HEAT + "2020-01-01,Fargo,1996,u,4\n"
     bring(content)
-    tap(member, films["fargo"], lambda stance: Stance())
+    tap(member, films["fargo"], lambda feedback: Feedback())
     before = opinions_of(member)
     bring(content)
     assert opinions_of(member) == before
@@ -126,20 +126,20 @@ def test_a_later_rating_replaces_an_earlier_one_in_either_order_of_import(bring,
 
 
 def test_a_newer_opinion_stands_and_the_import_only_fills_its_gaps(bring, member, films):
-    tap(member, films["heat"], lambda stance: stance.after(Tap.DISLIKE))
-    tap(member, films["fargo"], lambda stance: stance.after(Tap.LIKE))
+    tap(member, films["heat"], lambda feedback: feedback.after(Tap.DISLIKE))
+    tap(member, films["fargo"], lambda feedback: feedback.after(Tap.LIKE))
     bring(HEAT + "2020-01-01,Fargo,1996,u,4\n")
     bring(PLAIN + "2020-01-01,Fargo,1996,u\n", "watchlist.csv")
-    assert opinions.stance_of(member, films["heat"].pk) == Stance(thumb=-1, seen=True)
-    assert opinions.stance_of(member, films["fargo"].pk) == Stance(thumb=1, stars=4, seen=True)
+    assert opinions.stance_of(member, films["heat"].pk) == Feedback(thumb=-1, seen=True)
+    assert opinions.stance_of(member, films["fargo"].pk) == Feedback(thumb=1, stars=4, seen=True)
 
 
 def test_undoing_restores_opinions_exactly_but_leaves_later_changes(bring, client, member, films):
-    tap(member, films["heat"], lambda stance: stance.after(Tap.WATCHLIST))
+    tap(member, films["heat"], lambda feedback: feedback.after(Tap.WATCHLIST))
     before = opinions_of(member)
     rows = "2020-01-01,Fargo,1996,u,4\n2020-01-01,Amelie,2001,u,4\n2022-01-01,Dune,2021,u,5\n"
     job = bring(HEAT + rows)
-    tap(member, films["fargo"], lambda stance: stance.with_stars(1))
+    tap(member, films["fargo"], lambda feedback: feedback.with_stars(1))
     assert "left 1 film that" in undo(client, job).text
     after = opinions_of(member)
     assert after.pop(films["fargo"].pk).stars == 1
@@ -198,7 +198,7 @@ def test_undoing_an_old_export_leaves_what_a_newer_one_also_lists(bring, client,
 
 def test_a_tap_that_was_undone_is_no_later_change(bring, client, member, films):
     job, heat = bring(HEAT), {"member": member, "film_id": films["heat"].pk}
-    slip = opinions.change(**heat, how=lambda stance: stance.after(Tap.DISLIKE))
+    slip = opinions.change(**heat, how=lambda feedback: feedback.after(Tap.DISLIKE))
     opinions.undo(**heat, token=slip.undo_token)
     undo(client, job)
     assert not member.opinions.exists()

@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.history.said import FIELDS, Said, agree, merge
+from accounts.feedback import HALF_STARS
+from accounts.history.dated_feedback import FIELDS, DatedFeedback, agree, merge
 from accounts.models import Opinion
-from accounts.stance import HALF_STARS
 
 DAYS = [datetime(2020, 1, day, tzinfo=UTC) for day in (1, 2, 3)]
 
@@ -14,7 +14,7 @@ def saids(dates):
     def dated(thumb, stars, seen, place, when):
         rated_at = when if thumb or stars else None
         flags = {"seen": seen, "watchlist": place == "watchlist", "dismissed": place == "dismissed"}
-        return Said(thumb, stars, **flags, rated_at=rated_at, updated_at=when)
+        return DatedFeedback(thumb, stars, **flags, rated_at=rated_at, updated_at=when)
 
     parts = [(-1, 0, 1), (None, *HALF_STARS), (True, False), ("", "watchlist", "dismissed"), dates]
     return st.builds(dated, *map(st.sampled_from, parts)).filter(lambda s: agree(s.thumb, s.stars))
@@ -29,8 +29,8 @@ def test_merging_is_consistent_and_repeating_it_changes_nothing(held, arriving):
 
 @given(saids(DAYS[1:]), saids([None, *DAYS[:2]]))
 def test_nothing_that_is_held_gives_way_to_an_older_or_undated_word(held, arriving):
-    said = held.as_json()
-    assert merge(held, arriving).as_json().items() >= said.items()
+    feedback = held.as_json()
+    assert merge(held, arriving).as_json().items() >= feedback.items()
 
 
 def test_no_field_of_an_opinion_is_forgotten():

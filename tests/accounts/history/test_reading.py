@@ -8,19 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.history import files
+from accounts.history.dated_feedback import DatedFeedback
 from accounts.history.entries import TELEVISION, Name, Unreadable
 from accounts.history.reading import read
-from accounts.history.said import Said
 from tests.accounts.history.helpers import IMDB, PLAIN, RATINGS, zipped
 
 DAY = datetime(2023, 2, 25, tzinfo=UTC)
-RATED = Said.watched(DAY, 4.5)
+RATED = DatedFeedback.watched(DAY, 4.5)
 AMELIE = "2023-02-25,Amélie,2001,u,4.5\n"
 
 
-def said(content, name="export.csv"):
+def feedback(content, name="export.csv"):
     content = content.encode() if isinstance(content, str) else content
-    return {entry.name.title: entry.said for entry in read(name, content).entries}
+    return {entry.name.title: entry.feedback for entry in read(name, content).entries}
 
 
 def trakt(title, **fields):
@@ -43,14 +43,14 @@ def trakt(title, **fields):
     ids=range(9),
 )
 def test_every_layout_is_recognised_from_its_content(content):
-    assert said(content) == {"Amélie": RATED}
+    assert feedback(content) == {"Amélie": RATED}
 
 
 def test_movielens_titles_are_taken_apart_and_have_no_date():
     content = b'movie_id,imdb_id,tmdb_id,rating,title\n7,0133093,603,0.5,"Matrix, The (1999)"\n'
     (entry,) = read("x.csv", content).entries
     assert entry.name == Name("The Matrix", 1999, 133093, 603, 7)
-    assert entry.said == Said(stars=0.5, seen=True)
+    assert entry.feedback == DatedFeedback(stars=0.5, seen=True)
 
 
 def test_a_letterboxd_archive_gives_one_opinion_a_film_with_the_current_stars():
@@ -66,11 +66,11 @@ def test_a_letterboxd_archive_gives_one_opinion_a_film_with_the_current_stars():
             "profile.csv": "Username\nada\n",
         }
     )
-    films = said(archive)
+    films = feedback(archive)
     assert {title: each.undated for title, each in films.items()} == {
-        "Amélie": Said(thumb=1, stars=4.5, seen=True),
-        "Fargo": Said(seen=True, watchlist=True),
-        "Heat": Said(watchlist=True),
+        "Amélie": DatedFeedback(thumb=1, stars=4.5, seen=True),
+        "Fargo": DatedFeedback(seen=True, watchlist=True),
+        "Heat": DatedFeedback(watchlist=True),
     }
     assert films["Amélie"].rated_at == DAY
     assert read("x.zip", archive).left_out == ["deleted/diary.csv", "profile.csv"]
@@ -78,13 +78,13 @@ def test_a_letterboxd_archive_gives_one_opinion_a_film_with_the_current_stars():
 
 def test_a_diary_alone_gives_its_latest_stars():
     rows = "2023-02-25,Heat,1995,4.5,\n2020-01-01,Heat,1995,2,\n"
-    assert said("Date,Name,Year,Rating,Watched Date\n" + rows) == {"Heat": RATED}
+    assert feedback("Date,Name,Year,Rating,Watched Date\n" + rows) == {"Heat": RATED}
 
 
 def test_an_imdb_watchlist_keeps_any_ratings_that_it_carries():
     rows = "1,tt1,2020-01-01,Heat,,\n2,tt2,2020-01-01,Fargo,9,2023-02-25\n"
-    films = said("Position,Const,Created,Title,Your Rating,Date Rated\n" + rows)
-    assert films["Heat"].undated == Said(watchlist=True)
+    films = feedback("Position,Const,Created,Title,Your Rating,Date Rated\n" + rows)
+    assert films["Heat"].undated == DatedFeedback(watchlist=True)
     assert (films["Fargo"].stars, films["Fargo"].watchlist) == (4.5, True)
 
 
@@ -101,11 +101,11 @@ def test_a_trakt_archive_is_read_over_all_its_files_and_each_show_is_skipped_onc
         "user-settings.json": {"user": 1},
     }
     archive = zipped({name: json.dumps(items) for name, items in lists.items()})
-    assert {title: each.undated for title, each in said(archive).items()} == {
-        "A": Said(stars=0.5, seen=True),
-        "C": Said(seen=True),
-        "D": Said(watchlist=True),
-        "F": Said(dismissed=True),
+    assert {title: each.undated for title, each in feedback(archive).items()} == {
+        "A": DatedFeedback(stars=0.5, seen=True),
+        "C": DatedFeedback(seen=True),
+        "D": DatedFeedback(watchlist=True),
+        "F": DatedFeedback(dismissed=True),
     }
     assert [each.reason for each in read("x.zip", archive).skipped] == [
         "Item 1 of ratings-movies-2.json: rating cannot be read.",
@@ -130,14 +130,14 @@ def test_a_trakt_archive_is_read_over_all_its_files_and_each_show_is_skipped_onc
 )
 def test_a_bad_row_is_skipped_with_its_line_and_cause_and_the_rest_is_read(row, cause):
     reading = read("ratings.csv", f"{RATINGS}{row}\n{AMELIE}".encode())
-    assert [entry.said for entry in reading.entries] == [RATED]
+    assert [entry.feedback for entry in reading.entries] == [RATED]
     (skipped,) = reading.skipped
     assert skipped.reason.startswith("Line 2 of ratings.csv") and cause in skipped.reason
 
 
 def test_hundreds_of_bad_rows_do_not_stop_a_good_one():
     bad = "".join(f"2023-01-01,Film {n},1995,u,bad{n}\n" for n in range(200))
-    assert said(RATINGS + bad + AMELIE) == {"Amélie": RATED}
+    assert feedback(RATINGS + bad + AMELIE) == {"Amélie": RATED}
 
 
 @pytest.mark.parametrize(
@@ -181,7 +181,7 @@ def test_any_text_is_read_or_refused_and_never_crashes(start, rest):
 def test_a_table_of_marks_out_of_ten_is_not_read_as_stars():
     table = "imdbID,Title,Year,{}\n,Heat,1995,4\n,Fargo,1996,8\n"
     with pytest.raises(Unreadable, match="call the column Rating10"):
-        said(table.format("Rating"))
-    assert [each.stars for each in said(table.format("Rating10")).values()] == [2, 4]
+        feedback(table.format("Rating"))
+    assert [each.stars for each in feedback(table.format("Rating10")).values()] == [2, 4]
     one_slip = table.format("Rating") + ",Up,2009,5\n,Jaws,1975,3\n"
-    assert list(said(one_slip)) == ["Heat", "Up", "Jaws"]
+    assert list(feedback(one_slip)) == ["Heat", "Up", "Jaws"]

@@ -4,8 +4,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from recommender.engine.learning.training import train
 from recommender.engine.recipes import RECIPES
+from recommender.engine.training.pipeline import train
 from tests.engine import planted
 
 

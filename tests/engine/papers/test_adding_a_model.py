@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-from recommender.engine.learning.training import train
+from recommender.engine.training.pipeline import train
 from tests.engine import planted
 
 MANUAL = Path(__file__).parents[3] / "docs" / "models.md"
@@ -19,7 +19,7 @@ def test_the_manuals_example_trains_and_explains_its_picks(data, monkeypatch):
     model, _ = train(recipe["RECIPE"], data)
 
     liked = planted.ids_of("Drama")[:4]
-    advice = model.advise(planted.viewer(liked=liked))
-    (pick,) = advice.explain(advice.top(1))
+    recommender = model.recommender_for(planted.viewer(liked=liked))
+    (pick,) = recommender.explain(recommender.top(1))
     assert pick.reason.film_ids[0] in liked
-    assert "Films of the same era" in dict(advice.breakdown(pick.film_id).signals)
+    assert "Films of the same era" in dict(recommender.breakdown(pick.film_id).signals)

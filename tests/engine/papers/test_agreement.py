@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 import surprise
 
-from recommender.engine.methods import baseline
-from recommender.engine.methods.alternation import refine
-from recommender.engine.methods.descent import epoch
+from recommender.engine.numerics import baseline
+from recommender.engine.numerics.alternation import refine
+from recommender.engine.numerics.descent import epoch
 from recommender.engine.signals.als import Als
 from recommender.engine.signals.film_neighbours import FilmNeighbours
 from recommender.engine.signals.svdpp import Svdpp

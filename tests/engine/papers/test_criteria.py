@@ -5,12 +5,12 @@ import pytest
 
 from recommender.engine.errors import CannotTrain
 from recommender.engine.history import History
-from recommender.engine.learning import plan
-from recommender.engine.learning.training import train
-from recommender.engine.methods import aggregation
+from recommender.engine.numerics import aggregation
 from recommender.engine.parts import Blend, Recipe, use, use_if_possible
 from recommender.engine.recipes import RECIPES
 from recommender.engine.signals.strengths import Strengths
+from recommender.engine.training import plan
+from recommender.engine.training.pipeline import train
 
 FINE_VISUALS, POOR_VISUALS = 1, 2
 
@@ -53,7 +53,10 @@ def test_a_viewers_criteria_scores_change_their_predictions(trained, scored):
     model, viewer = trained("criteria")[0], scored.viewer(0)
     harsher = replace(viewer, criteria=viewer.criteria - 1)
 
-    assert model.advise(harsher).stars([200]) < model.advise(viewer).stars([200]) - 0.3
+    assert (
+        model.recommender_for(harsher).stars([200])
+        < model.recommender_for(viewer).stars([200]) - 0.3
+    )
 
 
 def history_led_by(criterion):

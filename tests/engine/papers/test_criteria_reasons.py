@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from recommender.engine.reasons import Kind
+from recommender.engine.serving.reasons import Kind
 from tests.engine.planted import ids_of, viewer
 
 HORROR = ids_of("Horror")
 
 
 def reasons(model, person):
-    return model.advise(person).explain(HORROR[16:])
+    return model.recommender_for(person).explain(HORROR[16:])
 
 
 def test_the_default_recipe_cites_the_criterion_that_drives_a_viewers_stars(trained):

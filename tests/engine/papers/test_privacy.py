@@ -8,11 +8,11 @@ from scipy import stats
 
 from recommender.engine.dataset import Dataset
 from recommender.engine.errors import CannotTrain
-from recommender.engine.learning.training import train
-from recommender.engine.methods import privacy
-from recommender.engine.methods.private_sums import agreement, film_totals
+from recommender.engine.numerics import privacy
+from recommender.engine.numerics.private_sums import agreement, film_totals
 from recommender.engine.recipes import RECIPES
 from recommender.engine.signals import private_neighbours
+from recommender.engine.training.pipeline import train
 
 RECIPE = RECIPES["private"]
 
@@ -60,7 +60,7 @@ def test_one_person_moves_each_released_sum_by_at_most_one(data, ratings):
 
 
 def arrays_of(model):
-    return {**model.facts.arrays, **model.stars.arrays}
+    return {**model.metadata.arrays, **model.stars.arrays}
 
 
 def test_ratings_reach_the_model_only_through_noise_that_adds_up_to_the_budget(data, monkeypatch):

@@ -3,16 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from recommender.engine import bundle
+from recommender.engine.data.people import ANYONE, Person
 from recommender.engine.history import Viewer
-from recommender.engine.learning import plan
-from recommender.engine.learning.report import ENSEMBLE, POPULARITY
-from recommender.engine.people import ANYONE, Person
 from recommender.engine.recipes import RECIPES, VARIANTS
+from recommender.engine.serving import bundle
 from recommender.engine.serving.related import related
 from recommender.engine.signals.multitask import Multitask
 from recommender.engine.signals.people_clusters import PeopleClusters
 from recommender.engine.signals.viewer_neighbours import ViewerNeighbours
+from recommender.engine.training import plan
+from recommender.engine.training.report import ENSEMBLE, POPULARITY
 from tests import world
 from tests.engine import planted
 
@@ -25,7 +25,7 @@ FAN = planted.viewer(liked=HORROR[:6], disliked=COMEDY[:3])
 def test_a_recipe_finds_the_planted_taste(trained, name):
     model, report = trained(name)
 
-    picks = model.advise(FAN).top(10)
+    picks = model.recommender_for(FAN).top(10)
 
     assert sum(pick in HORROR for pick in picks) >= 7
     assert report.quality[ENSEMBLE]["rmse"] < 0.85 * report.quality[POPULARITY]["rmse"]
@@ -34,16 +34,16 @@ def test_a_recipe_finds_the_planted_taste(trained, name):
 @pytest.mark.parametrize("name", LEARNED)
 def test_a_pick_scores_lower_without_the_film_that_its_reason_names(trained, name):
     model, _ = trained(name)
-    advice = model.advise(FAN)
+    recommender = model.recommender_for(FAN)
 
-    named = [pick for pick in advice.explain(advice.top(5)) if pick.reason.film_ids]
+    named = [pick for pick in recommender.explain(recommender.top(5)) if pick.reason.film_ids]
 
     assert named
     for pick in named:
         others = [film for film in HORROR[:6] if film != pick.reason.film_ids[0]]
         assert len(others) == 5
-        without = model.advise(planted.viewer(liked=others, disliked=COMEDY[:3]))
-        assert without.scores([pick.film_id]) < advice.scores([pick.film_id])
+        without = model.recommender_for(planted.viewer(liked=others, disliked=COMEDY[:3]))
+        assert without.scores([pick.film_id]) < recommender.scores([pick.film_id])
 
 
 @pytest.mark.parametrize("name", [*LEARNED, "private"])
@@ -53,7 +53,7 @@ def test_a_saved_recipe_serves_fans_and_newcomers_as_before(trained, name, tmp_p
     loaded = bundle.load(tmp_path)
 
     for viewer in (FAN, Viewer(), Viewer(genres=("Drama",))):
-        before, after = model.advise(viewer), loaded.advise(viewer)
+        before, after = model.recommender_for(viewer), loaded.recommender_for(viewer)
         assert len(after.top(12)) == 12
         assert after.explain(after.top(12)) == before.explain(before.top(12))
 
@@ -115,13 +115,13 @@ def test_a_new_viewers_search_goes_by_content_alone(trained):
 
 def test_a_members_search_leans_to_their_taste_and_skips_what_they_have_seen(trained):
     model, _ = trained("sherpa")
-    advice = model.advise(FAN)
+    recommender = model.recommender_for(FAN)
 
     plain = [film for film in related(model, Viewer(), HORROR[20], 39) if film not in FAN.film_ids]
     personal = related(model, FAN, HORROR[20], 5)
 
     assert not set(personal) & set(FAN.film_ids)
-    assert advice.scores(personal).mean() > advice.scores(plain[:5]).mean()
+    assert recommender.scores(personal).mean() > recommender.scores(plain[:5]).mean()
 
 
 def test_nothing_is_related_without_tf_idf_or_to_a_film_newer_than_the_model(trained):

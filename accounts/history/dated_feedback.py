@@ -1,0 +1,92 @@
+"""An opinion with its dates, as a value, and how two of them on one film become one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from datetime import UTC, datetime
+from functools import reduce
+from typing import Any
+
+from accounts.feedback import Feedback
+
+DATES = ("rated_at", "updated_at")
+LONG_AGO = datetime.min.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class DatedFeedback(Feedback):
+    """The fields of an Opinion. A date is None where a file gives none."""
+
+    rated_at: datetime | None = None
+    updated_at: datetime | None = None
+
+    @classmethod
+    def watched(cls, when: datetime | None, stars: float | None = None) -> "DatedFeedback":
+        return cls(stars=stars, seen=True, rated_at=when if stars else None, updated_at=when)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "DatedFeedback":
+        dates = {name: datetime.fromisoformat(stored[name]) for name in DATES if name in stored}
+        values: dict[str, Any] = stored | dates
+        return cls(**values)
+
+    def as_json(self) -> dict[str, Any]:
+        given = {name: value for name, value in vars(self).items() if value}
+        return given | {name: given[name].isoformat() for name in DATES if name in given}
+
+    @property
+    def undated(self) -> "DatedFeedback":
+        return replace(self, rated_at=None, updated_at=None)
+
+
+FIELDS = [field.name for field in fields(DatedFeedback)]
+
+
+def merge(held: DatedFeedback, arriving: DatedFeedback) -> DatedFeedback:
+    """The newer word stands, and the older fills its gaps. In any doubt, what is held is newer."""
+    held_at = held.updated_at or LONG_AGO
+    is_newer = (arriving.updated_at or LONG_AGO) > held_at
+    is_rated_later = (arriving.rated_at or LONG_AGO) > (held.rated_at or held_at)
+    merged = _over(arriving, held) if is_newer else _over(held, arriving)
+    verdict = _verdict(arriving, held) if is_rated_later else _verdict(held, arriving)
+    return replace(merged, **verdict)
+
+
+def combine(mentions: Iterable[DatedFeedback]) -> DatedFeedback:
+    """One file's mentions of one film. Ratings and watchlist outrank the rest, at any date."""
+    ranked = sorted(
+        mentions,
+        key=lambda feedback: (
+            feedback.watchlist,
+            bool(feedback.stars),
+            feedback.updated_at or LONG_AGO,
+        ),
+    )
+    return reduce(lambda lesser, greater: _over(greater, lesser), ranked)
+
+
+def agree(thumb: int, stars: float | None) -> bool:
+    """Whether a thumb and stars can stand together, as a like and one star cannot."""
+    return not stars or Feedback(thumb=thumb).with_stars(stars).thumb == thumb
+
+
+def _over(later: DatedFeedback, earlier: DatedFeedback) -> DatedFeedback:
+    """The later word, with its gaps filled from the earlier."""
+    kept = {name: getattr(later, name) or getattr(earlier, name) for name in FIELDS}
+    if later.settled or later.watchlist:
+        # Then a missing flag is no gap: watching a film takes it off the watchlist.
+        kept |= {"watchlist": later.watchlist, "dismissed": later.dismissed}
+    if later.updated_at and earlier.updated_at:
+        kept["updated_at"] = max(later.updated_at, earlier.updated_at)
+    return DatedFeedback(**kept | _verdict(later, earlier))
+
+
+def _verdict(later: DatedFeedback, earlier: DatedFeedback) -> dict[str, Any]:
+    """The thumb, the stars and their date. The earlier counts only where it does not contradict."""
+    thumb, stars = later.thumb or earlier.thumb, later.stars or earlier.stars
+    if not agree(thumb, stars):
+        thumb, stars = later.thumb, later.stars
+    return {
+        "thumb": thumb,
+        "stars": stars,
+        "rated_at": (later if later.rated else earlier).rated_at,
+    }

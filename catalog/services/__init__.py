@@ -1,0 +1,1 @@
+"""Outside services: one client each, with no database access."""

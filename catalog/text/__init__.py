@@ -1,0 +1,1 @@
+"""Titles, genres and words, as people mean them."""

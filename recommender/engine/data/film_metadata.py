@@ -1,0 +1,107 @@
+"""What serving needs to know of the catalogue, beside the signals."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from recommender.engine.arrays import Arrays, Floats, Ints, Mask, best
+from recommender.engine.data.films import Films
+from recommender.engine.data.labels import Labels
+from recommender.engine.dataset import Dataset
+
+WELL_KNOWN_SHARE = 0.15  # of the rated films
+ACCLAIMED_STARS = 3.75
+YARDSTICK_FILMS, YARDSTICK_STRIDE = 24, 10
+
+
+@dataclass(frozen=True)
+class FilmMetadata:
+    arrays: Arrays
+
+    @classmethod
+    def of(cls, data: Dataset) -> "FilmMetadata":
+        return cls.from_totals(data.catalogue, data.counts, data.usual_stars)
+
+    @classmethod
+    def from_totals(cls, films: Films, counts: Floats, usual_stars: Floats) -> "FilmMetadata":
+        arrays = {
+            "ids": films.ids,
+            "counts": counts,
+            "usual_stars": usual_stars,
+            "first_parts": films.first_parts,
+        }
+        arrays |= films.genre_labels.pack("genres")
+        arrays |= films.director_labels.pack("directors")
+        arrays |= films.cast_labels.pack("cast")
+        return cls(arrays)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def ids(self) -> Ints:
+        return self.arrays["ids"]
+
+    @property
+    def counts(self) -> Floats:
+        return self.arrays["counts"]
+
+    @property
+    def usual_stars(self) -> Floats:
+        return self.arrays["usual_stars"]
+
+    @property
+    def first_parts(self) -> Ints:
+        return self.arrays["first_parts"]
+
+    @cached_property
+    def well_known(self) -> Mask:
+        rated = self.counts[self.counts > 0]
+        return self.counts >= (np.quantile(rated, 1 - WELL_KNOWN_SHARE) if len(rated) else 1)
+
+    @cached_property
+    def yardstick(self) -> Ints:
+        """A spread of the most rated films, against which all others are scored."""
+        famous = best(self.counts, YARDSTICK_FILMS * YARDSTICK_STRIDE)
+        return famous[:: max(1, len(famous) // YARDSTICK_FILMS)]
+
+    @cached_property
+    def acclaimed(self) -> Mask:
+        return self.usual_stars >= ACCLAIMED_STARS
+
+    def rows(self, ids: object) -> Ints:
+        """Each id's row, or -1 for a film that is newer than the model."""
+        wanted = np.asarray(ids, np.int64).ravel()
+        if not len(self):
+            return np.full(len(wanted), -1)
+        rows = self._by_low_bits.take(wanted & (len(self._by_low_bits) - 1))
+        if len(missed := np.flatnonzero(self.ids.take(rows) != wanted)):
+            found = np.minimum(np.searchsorted(self.ids, wanted[missed]), len(self) - 1)
+            rows[missed] = np.where(self.ids[found] == wanted[missed], found, -1)
+        return rows
+
+    @cached_property
+    def _by_low_bits(self) -> Ints:
+        """A hash table of rows. A site's ids run in sequence, so few ever need the search."""
+        table = np.zeros(2 ** len(self).bit_length(), np.int64)
+        table[self.ids & (len(table) - 1)] = np.arange(len(self))
+        return table
+
+    def mask(self, ids: object) -> Mask:
+        marked = np.zeros(len(self) + 1, bool)
+        marked[self.rows(ids)] = True
+        return marked[:-1]
+
+    @cached_property
+    def genres(self) -> Labels:
+        return Labels.unpack("genres", self.arrays)
+
+    @cached_property
+    def directors(self) -> Labels:
+        """Those who have more than one film, as in `cast`."""
+        return Labels.unpack("directors", self.arrays)
+
+    @cached_property
+    def cast(self) -> Labels:
+        return Labels.unpack("cast", self.arrays)

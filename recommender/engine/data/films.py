@@ -1,0 +1,103 @@
+"""The catalogue as training sees it. A film's position here is its row in every array."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from recommender.engine.arrays import Floats, Ints
+from recommender.engine.data.franchises import first_parts
+from recommender.engine.data.labels import Labels
+
+Names = Sequence[Sequence[str]]
+MOST_WORDS = 30_000
+THEMES = 24
+
+
+@dataclass(frozen=True)
+class Films:
+    ids: Ints  # ascending
+    titles: Sequence[str]
+    years: Floats  # NaN where unknown
+    genres: Names
+    overviews: Sequence[str]
+    directors: Names
+    cast: Names
+    tags: Names
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def genre_labels(self) -> Labels:
+        return Labels.of(self.genres)
+
+    @cached_property
+    def director_labels(self) -> Labels:
+        return Labels.of(self.directors, fewest_films=2)
+
+    @cached_property
+    def cast_labels(self) -> Labels:
+        return Labels.of(self.cast, fewest_films=2)
+
+    @cached_property
+    def tag_labels(self) -> Labels:
+        return Labels.of(self.tags, fewest_films=2)
+
+    @cached_property
+    def filled_years(self) -> Floats:
+        known = self.years[~np.isnan(self.years)]
+        typical = float(np.median(known)) if len(known) else 0.0
+        return np.nan_to_num(self.years, nan=typical).astype(np.float32)
+
+    @cached_property
+    def first_parts(self) -> Ints:
+        return first_parts(self.titles, self.filled_years, self.genres)
+
+    @cached_property
+    def words(self) -> sparse.csr_array:
+        """TF-IDF of title, overview and tags: films × words, rows of unit length."""
+        from sklearn.feature_extraction.text import TfidfVectorizer
+
+        texts = [
+            " ".join([title, title, overview, *tags])
+            for title, overview, tags in zip(self.titles, self.overviews, self.tags, strict=True)
+        ]
+        vectorizer = TfidfVectorizer(
+            stop_words="english",
+            token_pattern=r"(?u)\b[^\W\d]{3,}\b",
+            sublinear_tf=True,
+            min_df=2,
+            max_df=0.2,
+            max_features=MOST_WORDS,
+            dtype=np.float32,
+        )
+        try:
+            return sparse.csr_array(vectorizer.fit_transform(texts))
+        except ValueError:  # No word is shared by two films.
+            return sparse.csr_array((len(self), 0), dtype=np.float32)
+
+    @cached_property
+    def traits(self) -> Floats:
+        """A short dense description of each film: its genres, its era and its themes."""
+        years = self.filled_years
+        eras = np.quantile(years, [0.02, 0.1, 0.25, 0.45, 0.65, 0.8, 0.92, 0.99])
+        widths = np.maximum(np.gradient(eras), 1)
+        closeness = np.exp(-(((years[:, None] - eras) / widths) ** 2))
+        themes = leading_components(self.words, THEMES)
+        genres = self.genre_labels.matrix.toarray()
+        return np.hstack([genres, closeness, themes * 0.25]).astype(np.float32)
+
+
+def leading_components(matrix: sparse.csr_array, count: int) -> Floats:
+    """Each row's place on the matrix's main axes, scaled to an average spread of one."""
+    from sklearn.utils.extmath import randomized_svd
+
+    count = min(count, *matrix.shape)
+    if not count or not matrix.nnz:
+        return np.zeros((matrix.shape[0], 0), np.float32)
+    rows, strengths, _ = randomized_svd(matrix, count, n_iter=4, random_state=0)
+    places = rows * strengths
+    return (places / np.sqrt(np.mean(places**2))).astype(np.float32)

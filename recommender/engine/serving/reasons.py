@@ -1,0 +1,47 @@
+"""Why a film was picked, as data. `recommender.serving.wording` puts it into words."""
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any
+
+
+class Kind(StrEnum):
+    LIKED = "liked"
+    LIKED_AND_GENRE = "liked_and_genre"
+    DIRECTOR = "director"
+    CAST = "cast"
+    SIMILAR = "similar"
+    GENRE = "genre"
+    CRITERION = "criterion"
+    HISTORY = "history"  # the history as a whole, with no one liked film behind it
+    POPULAR = "popular"
+    ACCLAIMED = "acclaimed"
+    LONG_SHOT = "long_shot"  # nothing speaks for the film
+    NEW = "new"  # newer than the model
+
+
+@dataclass(frozen=True)
+class Reason:
+    kind: Kind
+    film_ids: tuple[int, ...] = ()  # films that the viewer liked, strongest first
+    genre: str = ""
+    person: str = ""
+    criterion: str = ""
+    signal: str = ""  # the one that contributed most
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"kind": self.kind.value, "film_ids": list(self.film_ids)}
+
+
+@dataclass(frozen=True)
+class Pick:
+    film_id: int
+    score: float
+    stars: float
+    reason: Reason
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    signals: list[tuple[str, float]]  # label and contribution, against a typical candidate
+    films: list[tuple[int, float]]  # id, and how far the score would fall without that film

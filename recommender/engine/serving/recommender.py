@@ -1,0 +1,159 @@
+"""Everything that one request asks about one viewer. Film ids go in and come out."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Ints, Mask
+from recommender.engine.data.film_metadata import FilmMetadata
+from recommender.engine.data.scale import HIGHEST, LOWEST, NO_VERDICT
+from recommender.engine.ensemble import Ensemble
+from recommender.engine.history import Viewer, average
+from recommender.engine.serving import likeness
+from recommender.engine.serving.chosen_genres import genre_pull
+from recommender.engine.serving.explaining import Explainer
+from recommender.engine.serving.ranker import LONGEST_HISTORY, Ranker
+from recommender.engine.serving.reasons import Breakdown, Kind, Pick, Reason
+from recommender.engine.serving.selection import Selection
+from recommender.engine.serving.stand_ins import Sketch, rows_with_stand_ins
+from recommender.engine.serving.variety import varied
+
+Ids = Sequence[int] | Ints
+UNKNOWN_ODDS = -3.0  # for a film that is newer than the model
+SIMILAR_GENRES = 0.7  # Films that share this much of their genres get a search of their own.
+
+
+class Recommender:
+    def __init__(
+        self,
+        metadata: FilmMetadata,
+        stars: Ensemble,
+        order: Ensemble | None,
+        viewer: Viewer,
+        sketches: Mapping[int, Sketch],
+        memory: likeness.Memory,
+    ) -> None:
+        self._facts, self._stars, self._memory = metadata, stars, memory
+        self._viewer = viewer
+        rows = rows_with_stand_ins(metadata, viewer.film_ids, sketches)
+        self._history = viewer.history(rows)
+        self._recent_ids = viewer.film_ids[rows >= 0][-LONGEST_HISTORY:]
+        self._watched = metadata.mask(viewer.film_ids)
+        self._open = ~self._watched & ~metadata.mask(viewer.hidden_ids)
+        self._pull = genre_pull(metadata, viewer.genres, len(self._history))
+        self._ranker = Ranker(
+            metadata, order or stars, order is None, self._history.last(LONGEST_HISTORY)
+        )
+        self._explainer = Explainer(self._ranker, self._recent_ids, viewer.genres, self._pull)
+
+    def top(
+        self,
+        count: int,
+        *,
+        among: Ids | None = None,
+        exclude: Collection[int] = (),
+        obscurity: float = 0.0,
+        min_stars: float | None = None,
+    ) -> list[int]:
+        """The best picks, after the variety rules; fewer only when the allowed films run out.
+
+        `obscurity` runs from -1, for famous films, to 1, for hidden gems.
+        """
+        allowed = self._allowed(among, exclude)
+        ranked = self._selection().ranked(allowed, count, obscurity, min_stars)
+        picks = self._ids(varied(ranked, count, self._facts, self._watched))
+        if len(picks) < count and among is not None and not min_stars:
+            # Films that are newer than the model have no score, and come last.
+            taken = [*exclude, *self._viewer.film_ids, *self._viewer.hidden_ids]
+            picks += np.setdiff1d(np.asarray(among)[self._facts.rows(among) < 0], taken).tolist()
+        return picks[:count]
+
+    def shortlist(self, *, among: Ids | None = None, exclude: Collection[int] = ()) -> list[int]:
+        """The few hundred films that are worth scoring for this viewer, in no order."""
+        return self._ids(self._selection().shortlist(self._allowed(among, exclude)))
+
+    def similar(
+        self,
+        film_ids: Ids,
+        count: int,
+        *,
+        among: Ids | None = None,
+        exclude: Collection[int] = (),
+        obscurity: float = 0.0,
+        min_stars: float | None = None,
+    ) -> list[int]:
+        """Films like the given ones that are new to this viewer."""
+        given = self._facts.mask(film_ids)
+        if not given.any():
+            return []
+        alike = likeness.Likeness(self._ranker, np.flatnonzero(given), self._memory)
+        close = alike.shared_genres >= SIMILAR_GENRES
+        selection = Selection(self._facts, alike.scouting, alike.scores, self._predict, close)
+        allowed = self._allowed(among, exclude) & ~given
+        ranked = selection.ranked(allowed, count, obscurity, min_stars)
+        return self._ids(varied(ranked, count, self._facts, self._watched | given))
+
+    def anchors(self, count: int) -> list[int]:
+        known = self._facts.rows(self._recent_ids) >= 0
+        return self._ids(likeness.anchors(self._ranker, count, known))
+
+    def scores(self, ids: Ids) -> Floats:
+        """How well each film suits the viewer, from 0 to 1."""
+        return 1 / (1 + np.exp(-self._odds(ids) / 2))
+
+    def stars(self, ids: Ids, when: Floats | None = None) -> Floats:
+        """Predicted stars; `when` is the time of each rating, for those that have one."""
+        rows = self._facts.rows(ids)
+        known = rows >= 0
+        leniency = average(self._history.verdicts, self._history.stars[:, None] - NO_VERDICT, 5)
+        stars = np.full(len(rows), NO_VERDICT + leniency.item())
+        stars[known] = self._predict(rows[known], None if when is None else when[known])
+        return stars
+
+    def explain(self, ids: Ids, *, anchors: Mapping[int, int] | None = None) -> list[Pick]:
+        """`anchors` maps films that `similar` found to the liked film that it was given."""
+        odds, stars = self._odds(ids), self.stars(ids)  # first, so that all are scored at once
+        reasons = {
+            film: Reason(Kind.SIMILAR, (anchor,), signal="likeness")
+            for film, anchor in (anchors or {}).items()
+        }
+        rows = self._facts.rows([film for film in ids if film not in reasons])
+        rows = rows[rows >= 0]
+        reasons.update(zip(self._ids(rows), self._explainer.reasons(rows), strict=True))
+        return [
+            Pick(int(film), score, predicted, reasons.get(film) or Reason(Kind.NEW))
+            for film, score, predicted in zip(ids, odds.tolist(), stars.tolist(), strict=True)
+        ]
+
+    def breakdown(self, film_id: int) -> Breakdown:
+        (row,) = self._facts.rows([film_id])
+        return self._explainer.breakdown(row) if row >= 0 else Breakdown([], [])
+
+    def _selection(self) -> Selection:
+        scouting = self._ranker.scouting
+        return Selection(self._facts, scouting, self._score, self._predict, self._pull > 0)
+
+    def _score(self, rows: Ints) -> Floats:
+        return self._ranker.scores(rows) + self._pull[rows] if len(rows) else np.empty(0)
+
+    def _predict(self, rows: Ints, when: Floats | None = None) -> Floats:
+        if not len(rows):
+            return np.empty(0)
+        features = self._stars.features(self._history, rows, when)[0]
+        return self._stars.combine(features).astype(np.float64).clip(LOWEST, HIGHEST)
+
+    def _allowed(self, among: Ids | None, exclude: Collection[int]) -> Mask:
+        allowed = self._open & ~self._facts.mask(list(exclude))
+        if among is None:
+            return allowed
+        # A page gives the same long array for each of its rows.
+        return allowed & self._history.remembered(among, lambda _: self._facts.mask(among))
+
+    def _odds(self, ids: Ids) -> Floats:
+        rows = self._facts.rows(ids)
+        odds = np.full(len(rows), UNKNOWN_ODDS)
+        odds[rows >= 0] = self._score(rows[rows >= 0])
+        return odds
+
+    def _ids(self, rows: Ids) -> list[int]:
+        return self._facts.ids[np.asarray(rows, np.int64)].tolist()

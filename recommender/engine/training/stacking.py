@@ -1,0 +1,80 @@
+"""Fits a blend's combiner on held-out examples, and measures it on the last split first."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.engine.arrays import Arrays, nest
+from recommender.engine.combiners.base import Examples
+from recommender.engine.dataset import Dataset
+from recommender.engine.ensemble import Ensemble
+from recommender.engine.errors import CannotTrain
+from recommender.engine.numerics.measures import rmse
+from recommender.engine.parts import Blend
+from recommender.engine.training import plan, replay
+from recommender.engine.training.report import ENSEMBLE, POPULARITY
+
+# Signals' arrays for each split, and under None for all the data. A split's are dropped once
+# they have served, since together they outweigh the model several times.
+Fitted = dict[object, Arrays]
+
+
+def stack_stars(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, dict[str, float]]:
+    """The ensemble, and the RMSE of its parts on a card, where a rating's time is unknown."""
+    splits = plan.holdouts(len(data))
+    folds = [split.examples(data, Ensemble(blend, fitted.pop(split))) for split in splits]
+    trial = combined(blend, fitted[None], [part for fold in folds[:-1] for part in fold])
+    test = folds[-1][0]
+    errors = {
+        signal.label: rmse(test.features[:, trial.spans[name].start], test.targets)
+        for name, signal in trial.signals.items()
+        if signal.predicts_stars
+    }
+    errors[ENSEMBLE] = rmse(trial.combine(test.features), test.targets)
+    kept = splits[-1].known(data)
+    errors[POPULARITY] = rmse(data.where(kept).usual_stars[data.films[~kept]], data.stars[~kept])
+    return combined(blend, fitted[None], [part for fold in folds for part in fold]), errors
+
+
+class Replayed(NamedTuple):
+    lessons: list[Examples]  # from before the test
+    test: list[replay.Moment]
+    later_lessons: list[Examples]  # from the test's own period
+
+
+def replayed(blend: Blend, data: Dataset, fitted: Fitted) -> Replayed:
+    splits = plan.replays(len(data))
+    last = next(split for split in splits if split.end == 1)
+    found = Replayed([], [], [])
+    for split in splits:
+        moments = split.moments(data, Ensemble(blend, fitted.pop(split)))
+        lessons = found.lessons if split.end <= last.start else found.later_lessons
+        lessons.extend(replay.examples(moments))
+        if split == last:
+            found.test.extend(moments)
+    if not found.lessons or not found.test:
+        raise CannotTrain("Too few viewers have liked several films to learn what follows what.")
+    return found
+
+
+def stack_order(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, dict[str, float]]:
+    """The ensemble, and the NDCG@10 of its parts, each ordering the same shortlists."""
+    lessons, test, later_lessons = replayed(blend, data, fitted)
+    trial = combined(blend, fitted[None], lessons)
+    gains = {
+        signal.label: replay.ndcg(test, [m.features[:, trial.spans[name].start] for m in test])
+        for name, signal in trial.signals.items()
+    }
+    gains[ENSEMBLE] = replay.ndcg(test, [trial.combine(moment.features) for moment in test])
+    return combined(blend, fitted[None], lessons + later_lessons), gains
+
+
+def unstacked(blend: Blend, signals: Arrays) -> Ensemble:
+    """For a combiner that needs no examples."""
+    return combined(blend, signals, [Examples(np.empty((0, 0)), np.empty(0))])
+
+
+def combined(blend: Blend, signals: Arrays, examples: list[Examples]) -> Ensemble:
+    unfitted = Ensemble(blend, signals)
+    learned = unfitted.combiner.learn(Examples.join(examples), list(unfitted.columns.values()))
+    return Ensemble(blend, {**signals, **nest("combiner", learned)})

@@ -1,1 +1,0 @@
-"""What goes on each page, apart from HTTP."""

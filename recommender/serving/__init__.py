@@ -1,0 +1,1 @@
+"""From a viewer in the database to cards with reasons."""

@@ -1,0 +1,142 @@
+"""Turns the database into the engine's arrays."""
+
+from collections.abc import Mapping
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q, QuerySet
+
+from accounts.guest import Thumb
+from accounts.models import Member, Opinion
+from catalog.models import Film
+from recommender.engine.arrays import Floats
+from recommender.engine.data.films import Films
+from recommender.engine.data.scale import CRITERIA, DISLIKE, LIKE
+from recommender.engine.dataset import Dataset
+from recommender.engine.history import Viewer
+from recommender.engine.serving import untrained
+from recommender.engine.serving.model import Model
+from recommender.engine.serving.recommender import Recommender
+from recommender.engine.serving.stand_ins import MOST_STAND_INS, SKETCHED
+from recommender.serving.unix_time import EpochSeconds
+
+TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}
+BURST_SECONDS = 20
+WATCHED = Q(thumb__in=TAPS) | Q(stars__isnull=False) | Q(seen=True)
+HIDDEN = WATCHED & Q(muted=True) | ~WATCHED & Q(dismissed=True)
+RARE = Q(muted=True) | Q(dismissed=True) | ~Q(**dict.fromkeys(CRITERIA))
+
+
+def viewer_of(member: Member | AnonymousUser) -> Viewer:
+    if not isinstance(member, Member):
+        return Viewer()
+    counted = member.opinions.filter(WATCHED, muted=False).order_by("pk")
+    table = _numbers(counted, "film_id", "thumb", "stars", EpochSeconds("rated_at"))
+    # Oldest first, after the undated. The database would take longer to sort them.
+    film_ids, thumbs, stars, times = table[np.argsort(np.fmax(table[:, 3], -np.inf), stable=True)].T
+    # Few opinions are hidden or score the criteria, so those columns are read for them alone.
+    rare = _numbers(member.opinions.filter(RARE), "film_id", HIDDEN, *CRITERIA)
+    criteria = np.full((len(film_ids), len(CRITERIA)), np.nan)
+    _, places, found = np.intersect1d(film_ids, rare[:, 0], assume_unique=True, return_indices=True)
+    criteria[places] = rare[found, 2:]
+    return Viewer(
+        film_ids=film_ids.astype(np.int64),
+        stars=_verdicts(thumbs, stars),
+        times=_by_burst(times),
+        genres=tuple(member.genres),
+        hidden_ids=rare[rare[:, 1] == 1, 0].astype(np.int64),
+        criteria=_criteria(criteria),
+    )
+
+
+def viewer_of_guest(thumbs: Mapping[int, Thumb]) -> Viewer:
+    stars = np.array([TAPS[thumb] for thumb, _ in thumbs.values()])
+    times = np.array([seconds for _, seconds in thumbs.values()], float)
+    return Viewer(np.array(list(thumbs), np.int64), stars, _by_burst(times))
+
+
+def recommender_for(model: Model, viewer: Viewer) -> Recommender:
+    """The model's advice, in which films added since it was trained count too."""
+    newer = viewer.film_ids[model.metadata.rows(viewer.film_ids) < 0][-MOST_STAND_INS:]
+    if not len(newer):
+        return model.recommender_for(viewer)
+    films = Film.objects.filter(pk__in=newer.tolist()).values_list("pk", *SKETCHED)
+    return model.recommender_for(
+        viewer, {pk: dict(zip(SKETCHED, own, strict=True)) for pk, *own in films}
+    )
+
+
+def training_data() -> Dataset:
+    """The community's ratings and the members' verdicts, under anonymous row numbers."""
+    from catalog.community import load_ratings
+
+    community = load_ratings()
+    opinions = Opinion.objects.filter(muted=False).exclude(thumb=Opinion.Thumb.NONE, stars=None)
+    columns = "member_id", "film_id", "thumb", "stars", EpochSeconds("rated_at"), *CRITERIA
+    table = _numbers(opinions, *columns)
+    member_ids, rated, thumbs, given, dates = table.T[:5]
+    members = {
+        "rater": -member_ids,
+        "film_id": rated,
+        "stars": _verdicts(thumbs, given),
+        "time": dates,
+    }
+    theirs = {name: community[name].to_numpy() for name in members}
+    viewers, film_ids, stars, times = (
+        np.concatenate([theirs[name], own.astype(theirs[name].dtype)])
+        for name, own in members.items()
+    )
+    # Read last, so that it holds every film that the ratings mention.
+    films = _films()
+    return Dataset.of(
+        films,
+        viewers=viewers,
+        film_ids=film_ids,
+        stars=stars,
+        times=times,
+        private=viewers < 0,
+        criteria=_criteria(table[:, 5:], unscored_before=len(community)),
+    )
+
+
+def untrained_model() -> Model:
+    films = _films()
+    totals = {
+        row[0]: row[1:] for row in Film.objects.values_list("pk", "rating_count", "rating_mean")
+    }
+    own = [totals.get(pk, (0, None)) for pk in films.ids.tolist()]
+    counts, means = np.array(own, np.float32).reshape(-1, 2).T
+    return untrained.untrained_model(films, counts, means)
+
+
+def _films() -> Films:
+    fields = ("pk", "title", "year", "genres", "overview", "directors", "cast", "tags")
+    rows = Film.objects.order_by("pk").values_list(*fields)
+    ids, titles, years, *rest = list(zip(*rows, strict=True)) or [()] * len(fields)
+    return Films(np.array(ids, np.int64), titles, np.array(years, np.float32), *rest)
+
+
+def _criteria(scores: Floats, unscored_before: int = 0) -> Floats | None:
+    if np.isnan(scores).all():
+        return None
+    return np.pad(scores.astype(np.float16), [(unscored_before, 0), (0, 0)], constant_values=np.nan)
+
+
+def _by_burst(times: Floats) -> Floats:
+    """Taps in quick succession get one time, since their order is only that of the page."""
+    firsts = ~(np.diff(times, prepend=np.nan) < BURST_SECONDS)
+    return times[firsts][np.cumsum(firsts) - 1]
+
+
+def _verdicts(thumbs: Floats, stars: Floats) -> Floats:
+    """The stars where they are given, or else what the thumb stands for."""
+    tapped = np.select([thumbs == thumb for thumb in TAPS], list(TAPS.values()), np.nan)
+    return np.where(np.isnan(stars), tapped, stars)
+
+
+def _numbers(rows: QuerySet[Any], *columns: Any) -> Floats:
+    """Rows × columns, with NaN for null."""
+    cells = chain.from_iterable(rows.values_list(*columns))
+    return np.fromiter(cells, float).reshape(-1, len(columns))

@@ -1,0 +1,26 @@
+"""The one place where reasons become sentences."""
+
+from collections.abc import Mapping
+
+from recommender.engine.serving.reasons import Kind, Reason
+
+SENTENCES = {
+    Kind.LIKED: "Because you liked {films}",
+    Kind.LIKED_AND_GENRE: "Because you liked {films}, and you like {genre}",
+    Kind.DIRECTOR: "Directed by {person}, like {films}",
+    Kind.CAST: "With {person}, like {films}",
+    Kind.SIMILAR: "In the vein of {films}",
+    Kind.GENRE: "Because you like {genre}",
+    Kind.CRITERION: "Praised for its {criterion}, which matters to you",
+    Kind.HISTORY: "Fits your viewing as a whole",
+    Kind.POPULAR: "Widely watched by other viewers",
+    Kind.ACCLAIMED: "Highly rated by other viewers",
+    Kind.LONG_SHOT: "A long shot: little points to it yet",
+    Kind.NEW: "New to the catalogue",
+}
+
+
+def word(reason: Reason, titles: Mapping[int, str]) -> str:
+    """`titles` must hold those of the reason's films."""
+    films = " and ".join(titles[film_id] for film_id in reason.film_ids)
+    return SENTENCES[reason.kind].format_map(vars(reason) | {"films": films})

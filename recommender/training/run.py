@@ -1,0 +1,86 @@
+"""The work of a training run. Importing this loads the whole engine."""
+
+import logging
+import math
+from functools import partial
+
+from jobs.attempt import Attempt, JobFailedError, SupersededError
+from jobs.background import do_safely
+from recommender.engine.errors import CannotTrain
+from recommender.engine.recipes import RECIPES
+from recommender.engine.training.pipeline import train
+from recommender.engine.training.report import Report
+from recommender.lab import findings, tunings
+from recommender.models import TrainingRun
+from recommender.serving.bridge import training_data
+from recommender.training import bundles, forgetting, publishing, scheduling, steps, vetting
+
+logger = logging.getLogger(__name__)
+
+READ, TRAINED = 0.02, 0.95  # places on the progress bar
+RESULTS = [
+    *("data_stamp", "community", "viewers", "films", "ratings"),
+    *("score", "quality", "bundle", "held_back"),
+]
+
+
+def perform(run: TrainingRun, attempt: Attempt) -> None:
+    try:
+        _train_and_publish(run, attempt)
+    except SupersededError:
+        raise  # The next attempt builds on the steps that are done.
+    except Exception:
+        publishing.discard_steps(run.pk)
+        raise
+    do_safely(publishing.prune)
+
+
+def _train_and_publish(run: TrainingRun, attempt: Attempt) -> None:
+    if run.recipe not in RECIPES:
+        raise JobFailedError(f"There is no recipe named {run.recipe!r}.")
+
+    attempt.progress("Reading ratings", 0)
+    attempt.note(knows_deleted_member=False)
+    # Stamped before reading, so that a tap made meanwhile counts as a change tonight.
+    run.data_stamp = scheduling.data_stamp()
+    run.community = scheduling.community_fingerprint()
+
+    def progress(stage: str, fraction: float) -> None:
+        attempt.progress(stage, READ + fraction * (TRAINED - READ))
+
+    data, fit = training_data(), partial(steps.fit_together, run.pk)
+    try:
+        model, report = train(tunings.recipe_for(run), data, progress=progress, fit=fit)
+    except CannotTrain as error:
+        raise JobFailedError(str(error)) from error
+    _note_report(run, report)
+
+    attempt.progress("Saving the model", TRAINED)
+    findings.record(run, model, data)
+    run.bundle = bundles.store(model, run.pk)
+    attempt.progress("Saving the model", 1)
+    with attempt.finishing():
+        _publish(run)
+    logger.info("%s %s", run, f"was held back. {run.held_back}" if run.held_back else "is live.")
+
+
+def _note_report(run: TrainingRun, report: Report) -> None:
+    run.viewers, run.films, run.ratings = report.viewers, report.films, report.ratings
+    run.score = report.score
+    run.quality = [{"label": label, **figures} for label, figures in report.quality.items()]
+    for measure in ("ndcg", "rmse"):
+        for label, figure in run.figures(measure).items():
+            if not math.isfinite(figure):
+                raise JobFailedError(
+                    f"Training diverged: the {measure.upper()} of “{label}” is not a number."
+                )
+
+
+def _publish(run: TrainingRun) -> None:
+    run.refresh_from_db(fields=["knows_deleted_member"])
+    run.held_back = vetting.reason_to_hold_back(run, TrainingRun.live())
+    run.save(update_fields=RESULTS)
+    if run.held_back:
+        forgetting.drop_marked_models()
+    else:
+        publishing.make_live(run)

@@ -1,0 +1,1 @@
+"""The viewers' pages: one module or package for each feature."""

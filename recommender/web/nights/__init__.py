@@ -1,0 +1,1 @@
+"""Movie nights: members who choose films together."""

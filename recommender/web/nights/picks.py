@@ -1,0 +1,61 @@
+"""A movie night's picks. They carry no reasons, since a reason would name someone's films."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from recommender.engine.arrays import Mask
+from recommender.engine.data.scale import HIGHEST
+from recommender.engine.serving.group import Attendee, choose_together
+from recommender.models import Seat
+from recommender.serving.cards import Card, Programme
+
+PICKS = 13
+
+
+@dataclass(frozen=True)
+class Fit:
+    name: str
+    stars: float
+
+    @property
+    def length(self) -> int:
+        return round(100 * self.stars / HIGHEST)
+
+
+@dataclass(frozen=True)
+class SharedPick:
+    card: Card
+    fits: list[Fit]
+    note: str
+
+
+def picks_for(seats: Sequence[Seat], programme: Programme, within: Mask) -> list[SharedPick]:
+    """`programme` is that of the person looking, whose own taps the cards show."""
+    attendees, names = [], []
+    for seat in seats:
+        is_own = seat.member == programme.member
+        theirs = programme if is_own else programme.for_another(seat.member)
+        attendees.append(
+            Attendee(theirs.viewer, theirs.recommender, theirs.watchlist, seat.rewatches)
+        )
+        names.append("You" if is_own else seat.member.username)
+        within = within & theirs.allowed
+    facts, among = programme.live.model.metadata, programme.catalogue.ids[within]
+    choices = {each.film_id: each for each in choose_together(facts, attendees, PICKS, among)}
+    return [
+        SharedPick(
+            card,
+            list(map(Fit, names, choices[card.id].stars)),
+            _note(choices[card.id].watchlists, len(seats)),
+        )
+        for card in programme.plain_cards(choices).values()
+    ]
+
+
+def _note(watchlists: int, people: int) -> str:
+    """One person's watchlist is their own business."""
+    if watchlists < 2:
+        return ""
+    if watchlists < people:
+        return f"On {watchlists} watchlists"
+    return "On both watchlists" if people == 2 else "On every watchlist"

@@ -1,0 +1,92 @@
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.core.exceptions import BadRequest
+from django.db.models import Q
+from django.http import Http404, HttpResponse
+from django.views.decorators.http import require_safe
+
+from accounts.feedback import CRITERIA, DISLIKED_UP_TO, LIKED_FROM
+from accounts.http import MemberRequest, members_only, render_page
+from accounts.models import Member
+from recommender.serving.cards import Programme
+
+PAGE_LENGTH = 24
+
+
+class Tab(NamedTuple):
+    label: str
+    condition: Q
+
+
+WATCHED = ~Q(thumb=0) | Q(stars__isnull=False) | Q(seen=True)
+LIKED = Q(thumb=1) | Q(stars__gte=LIKED_FROM)
+WATCHLIST = Q(watchlist=True)
+_UNSCORED = Q(**{f"{criterion}__isnull": True for criterion in CRITERIA})
+HISTORY = {
+    "": Tab("Everything", WATCHED | ~_UNSCORED | Q(dismissed=True) | Q(muted=True)),
+    "liked": Tab("Liked", LIKED),
+    "disliked": Tab("Disliked", Q(thumb=-1) | Q(stars__lte=DISLIKED_UP_TO)),
+    "starred": Tab("With stars", Q(stars__isnull=False)),
+    "seen": Tab("Seen", Q(seen=True)),
+    "dismissed": Tab("Not interested", Q(dismissed=True)),
+    "muted": Tab("Not used for picks", Q(muted=True)),
+}
+
+
+@dataclass(frozen=True)
+class Stretch:
+    film_ids: list[int]
+    total: int
+    next_cursor: str | None
+
+
+def stretch_of(member: Member, condition: Q, cursor: str) -> Stretch:
+    """The films after the cursor, latest first. Raises ValueError for a malformed cursor."""
+    opinions = rest = member.opinions.filter(condition).order_by("-updated_at", "-pk")
+    if cursor:
+        moment, last = cursor.split("_")
+        when = datetime.fromisoformat(moment)
+        rest = opinions.filter(Q(updated_at__lt=when) | Q(updated_at=when, pk__lt=int(last)))
+    rows = list(rest.values_list("film_id", "updated_at", "pk")[: PAGE_LENGTH + 1])
+    next_cursor = None
+    if len(rows) > PAGE_LENGTH:
+        _, updated_at, pk = rows[PAGE_LENGTH - 1]
+        next_cursor = f"{updated_at.isoformat()}_{pk}"
+    return Stretch([row[0] for row in rows[:PAGE_LENGTH]], opinions.count(), next_cursor)
+
+
+def liked_films(programme: Programme) -> list[int]:
+    if programme.member is None:
+        return [film_id for film_id, (thumb, _) in programme.thumbs.items() if thumb > 0]
+    return list(programme.member.opinions.filter(LIKED).values_list("film_id", flat=True))
+
+
+@require_safe
+@members_only
+def watchlist(request: MemberRequest) -> HttpResponse:
+    stretch = _stretch(request, WATCHLIST)
+    cards = Programme(request.user).cards("watchlist", stretch.film_ids)
+    return render_page(
+        request, "pages/watchlist.html", {"stretch": stretch, "cards": cards}, "more"
+    )
+
+
+@require_safe
+@members_only
+def history(request: MemberRequest) -> HttpResponse:
+    show = request.GET.get("show", "")
+    if show not in HISTORY:
+        raise Http404
+    stretch = _stretch(request, HISTORY[show].condition)
+    cards = Programme(request.user).plain_cards(stretch.film_ids).values()
+    context = {"stretch": stretch, "cards": cards, "tabs": HISTORY, "show": show}
+    return render_page(request, "pages/history.html", context, "more")
+
+
+def _stretch(request: MemberRequest, condition: Q) -> Stretch:
+    try:
+        return stretch_of(request.user, condition, request.GET.get("after", ""))
+    except ValueError as error:
+        raise BadRequest("That is not a place in the list.") from error

@@ -1,0 +1,92 @@
+"""The "Why this?" panel: a verdict, what counted for and against it, and the films behind it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from accounts.feedback import LIKED_FROM
+from recommender.engine.serving.reasons import Kind, Pick
+from recommender.serving.cards import Card, Programme
+
+FILMS_SHOWN = 5
+STRONG_SUPPORT, STRONG_STARS = 80, 4.0
+
+
+class Verdict(NamedTuple):
+    headline: str
+    detail: str
+
+
+STRONG = Verdict("A strong match", "Little counts against it.")
+GOOD = Verdict("A good match", "More counts for it than against it.")
+LUKEWARM = Verdict("Your kind of film", "It is unlikely to be a favourite, though.")
+DETOUR = Verdict("Off your usual path", "Other films come first, but you may well enjoy it.")
+POOR = Verdict("Probably not for you", "More counts against it than for it.")
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    share: int  # Percent of all the push and pull, negative against the film.
+    length: int  # Percent of the longest bar.
+
+
+@dataclass(frozen=True)
+class Side:
+    is_for: bool
+    bars: list[Bar]
+
+    @property
+    def share(self) -> int:
+        return sum(abs(bar.share) for bar in self.bars)
+
+
+@dataclass(frozen=True)
+class Why:
+    pick: Pick
+    bars: list[Bar]  # the longest first
+    films: list[Card]
+
+    @property
+    def sides(self) -> list[Side]:
+        """For and against, the weightier first."""
+        pros = Side(True, [bar for bar in self.bars if bar.share > 0])
+        cons = Side(False, [bar for bar in self.bars if bar.share < 0])
+        return sorted((side for side in (pros, cons) if side.bars), key=lambda side: -side.share)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """The bars say how high the film ranks, and the stars how much it would be enjoyed."""
+        if not self.bars:
+            return None
+        weightier, stars = self.sides[0], round(self.pick.stars, 1)
+        if not weightier.is_for:
+            return DETOUR if stars >= LIKED_FROM else POOR
+        if weightier.share >= STRONG_SUPPORT and stars >= STRONG_STARS:
+            return STRONG
+        return GOOD if stars >= LIKED_FROM else LUKEWARM
+
+    @property
+    def is_reason_outweighed(self) -> bool:
+        """Whether the reason is a point in favour of a film that, on balance, is not picked."""
+        return self.verdict in (DETOUR, POOR) and self.pick.reason.kind is not Kind.LONG_SHOT
+
+
+def why(programme: Programme, card: Card) -> Why | None:
+    """None for a film that the viewer has already rated, seen or dismissed."""
+    if card.pick is None:
+        return None
+    breakdown = programme.recommender.breakdown(card.id)
+    behind = [card.anchor_id] if card.anchor_id else []
+    behind += [film_id for film_id, effect in breakdown.films if effect > 0]
+    films = list(programme.plain_cards(behind).values())
+    return Why(card.pick, _bars(breakdown.signals), films[:FILMS_SHOWN])
+
+
+def _bars(signals: list[tuple[str, float]]) -> list[Bar]:
+    sizes = [abs(part) for _, part in signals]
+    bars = [
+        Bar(label, round(100 * part / sum(sizes)), round(100 * abs(part) / max(sizes)))
+        for label, part in signals
+        if part
+    ]
+    return sorted((bar for bar in bars if bar.share), key=lambda bar: -bar.length)

@@ -1,0 +1,1 @@
+"""Django's pluggable parts, as this site needs them."""
