@@ -55,6 +55,7 @@ class Entry(NamedTuple):
     television: bool = False
     # A diary's stars are those of one evening, so they count only where no ratings are given.
     from_diary: bool = False
+    note: str = ""  # for the member: what could not be read, of a film that was kept
 
 
 class GenreChoice(NamedTuple):

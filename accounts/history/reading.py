@@ -101,7 +101,7 @@ def _read_table(text: str, path: PurePosixPath, layout: Layout) -> Iterator[Line
 def _one_for_each_film(entries: list[Entry]) -> list[Entry]:
     has_ratings = any(entry.feedback.stars and not entry.from_diary for entry in entries)
     mentions = defaultdict(list)
-    for name, feedback, television, from_diary in entries:
+    for name, feedback, television, from_diary, _ in entries:
         counted = (
             DatedFeedback.watched(feedback.updated_at) if from_diary and has_ratings else feedback
         )
