@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.db.models.signals import post_delete
 
-from catalog import hooks
+from catalog import signals
 
 
 class AccountsConfig(AppConfig):
@@ -15,9 +15,9 @@ class AccountsConfig(AppConfig):
         from accounts.history import rematching
         from accounts.merging import combine_opinions, move_offers
 
-        hooks.merging_films.register(combine_opinions)
-        hooks.merging_films.register(move_offers)
+        signals.merging_films.connect(combine_opinions)
+        signals.merging_films.connect(move_offers)
         user_signed_up.connect(keep_taps)
-        hooks.catalogue_grew.register(rematching.request_rematch)
-        hooks.wanted_films.register(rematching.wanted_films)
+        signals.catalogue_grew.connect(rematching.request_rematch)
+        signals.wanted_films.connect(rematching.wanted_films)
         post_delete.connect(forget, sender=self.get_model("Member"))

@@ -20,4 +20,4 @@ def forget(instance: Member, **details: Any) -> None:
     about = LogEntry.objects.filter(content_type=kind, object_id=str(instance.pk))
     # What staff did stays on record, without the name.
     about.update(object_repr=f"member {instance.pk}")
-    hooks.member_deleted(instance.date_joined)
+    hooks.member_deleted.send(Member, joined=instance.date_joined)

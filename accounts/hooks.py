@@ -1,8 +1,6 @@
-"""What the apps above the accounts may plug into. They register in their `AppConfig.ready`."""
+"""What the accounts tell the apps above them. They connect in their `AppConfig.ready`."""
 
-from datetime import datetime
+from django.dispatch import Signal
 
-from catalog.hooks import Hook
-
-# A member is being deleted, in this transaction. Receivers get the time when they joined.
-member_deleted: Hook[[datetime], object] = Hook()
+# A member is being deleted, in this transaction. Receivers get `joined`, the time when they joined.
+member_deleted = Signal()

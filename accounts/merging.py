@@ -4,7 +4,7 @@ from accounts.history.dated_feedback import FIELDS, DatedFeedback, merge
 from accounts.models import ImportedFilm, Opinion
 
 
-def combine_opinions(duplicate_id: int, kept_id: int) -> None:
+def combine_opinions(duplicate_id: int, kept_id: int, **kwargs: object) -> None:
     """Make one opinion where a member has two. The merge itself moves all the others."""
     on_kept = {each.member_id: each for each in Opinion.objects.filter(film=kept_id)}
     for other in Opinion.objects.filter(film=duplicate_id):
@@ -14,7 +14,7 @@ def combine_opinions(duplicate_id: int, kept_id: int) -> None:
             Opinion.objects.filter(pk=kept.pk).update(**vars(combined))
 
 
-def move_offers(duplicate_id: int, kept_id: int) -> None:
+def move_offers(duplicate_id: int, kept_id: int, **kwargs: object) -> None:
     """An import's choices hold ids outside a foreign key, where the merge cannot see them."""
     for row in ImportedFilm.unmatched().exclude(offered=[]):
         if duplicate_id in row.offered:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from django.db import IntegrityError, transaction
 
-from catalog import hooks
+from catalog import signals
 from catalog.models import Duplicate, Edition, Film
 from catalog.models.films import links_to_films
 from catalog.text.titles import titles_besides
@@ -35,7 +35,7 @@ def merge_films(*, duplicate_id: int, kept_id: int) -> Film:
     if missing := {duplicate_id, kept_id} - films.keys():
         raise MergeError(f"There is no film {min(missing)}.")
     duplicate, kept = films[duplicate_id], films[kept_id]
-    hooks.merging_films(duplicate_id, kept_id)
+    signals.merging_films.send(Film, duplicate_id=duplicate_id, kept_id=kept_id)
     _move_references(duplicate, kept)
     if duplicate.imdb_id and not kept.imdb_id:
         # With that id it will pair with the duplicate's entry, and its own must still be known.

@@ -6,7 +6,7 @@ from django.apps.registry import Apps
 from django.db.models.signals import post_migrate
 
 from accounts.hooks import member_deleted
-from catalog import hooks
+from catalog import signals
 
 REVIEWERS = "Reviewers"
 
@@ -20,8 +20,8 @@ class RecommenderConfig(AppConfig):
         from recommender.training.scheduling import retrain_on_new_community
 
         post_migrate.connect(create_reviewers, sender=self)
-        hooks.community_changed.register(retrain_on_new_community)
-        member_deleted.register(mark_runs)
+        signals.community_changed.connect(retrain_on_new_community)
+        member_deleted.connect(mark_runs)
 
 
 def create_reviewers(

@@ -8,7 +8,7 @@ from accounts.history import applying
 from accounts.history.entries import Name
 from accounts.history.matching import BY_ID, Found, Matcher, settle_rivals
 from accounts.models import ImportedFilm, Rematch
-from catalog.hooks import Wanted
+from catalog.signals import Wanted
 from jobs import running
 from jobs.attempt import Attempt
 from jobs.models import UNFINISHED, State
@@ -17,13 +17,13 @@ from jobs.queueing import enqueue
 Status = ImportedFilm.Status
 
 
-def wanted_films() -> Iterator[Wanted]:
+def wanted_films(**kwargs: object) -> Iterator[Wanted]:
     waiting = ImportedFilm.objects.filter(status=Status.WAITING).values_list("named", flat=True)
     for name in (Name(**named) for named in waiting):
         yield Wanted(name.title, name.year, name.imdb_id, name.tmdb_id)
 
 
-def request_rematch() -> None:
+def request_rematch(**kwargs: object) -> None:
     """One that is running may have read the catalogue too early, so only a queued one will do."""
     if ImportedFilm.unmatched().exists() and not Rematch.objects.filter(state=State.QUEUED):
         Rematch.objects.exclude(UNFINISHED).delete()

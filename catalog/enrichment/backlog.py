@@ -8,10 +8,10 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from catalog import hooks
-from catalog.hooks import Wanted
+from catalog import signals
 from catalog.models import Film, Search, Sources, Update
 from catalog.posters import addresses
+from catalog.signals import Wanted
 
 Step = Update.Step
 
@@ -52,7 +52,8 @@ def reconsider() -> None:
 
 def wanted_films() -> list[Wanted]:
     """Give those not looked for lately, in an order that says nothing of who wants which."""
-    wanted = {digest(film): film for films in hooks.wanted_films() for film in films}
+    answers = signals.wanted_films.send(sender=None)
+    wanted = {digest(film): film for _, films in answers for film in films}
     lately = Search.objects.filter(made_at__gte=timezone.now() - ASK_AGAIN_AFTER)
     fresh = wanted.keys() - set(lately.values_list("digest", flat=True))
     return [wanted[key] for key in sorted(fresh)]

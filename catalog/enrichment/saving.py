@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from catalog import hooks
+from catalog import signals
 from catalog.datasets import FilmRecord
 from catalog.importing.pairing import pair_films, pairing_rows
 from catalog.models import IDENTIFYING, Edition, Film
@@ -25,7 +25,7 @@ def fill_in(found: Mapping[int, Details], asked: Collection[int]) -> None:
             Film.objects.filter(pk=film.pk).update(**changes)
     Film.objects.filter(pk__in=asked).note(looked_up_at=timezone.now())
     if found:
-        transaction.on_commit(hooks.catalogue_grew, robust=True)
+        signals.send_on_commit(signals.catalogue_grew)
 
 
 @transaction.atomic
@@ -41,7 +41,7 @@ def add_films(described: Mapping[int, Details]) -> int:
     ]
     if new:
         Film.objects.bulk_create(new)
-        transaction.on_commit(hooks.catalogue_grew, robust=True)
+        signals.send_on_commit(signals.catalogue_grew)
     fill_in({pk: described[item] for item, pk in known.items()}, known.values())
     return len(new)
 

@@ -11,11 +11,11 @@ from django.db.models import Max
 from django.utils import timezone
 
 from catalog.enrichment import backlog, saving
-from catalog.hooks import Wanted
 from catalog.models import Film, Import, Search, Sources
 from catalog.services.wikimedia.client import batches
 from catalog.services.wikimedia.films import Encyclopedia
 from catalog.services.wikimedia.items import Item
+from catalog.signals import Wanted
 from jobs.models import State
 from jobs.progress import Progress
 from jobs.queueing import SILENCE

@@ -7,9 +7,8 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db import transaction
 
-from catalog import hooks
+from catalog import signals
 from catalog.models import IDENTIFYING, OWN_POSTER, URL_LENGTH, Film
 from catalog.posters.stored import store
 from catalog.text.genres import GENRES
@@ -122,7 +121,7 @@ class FilmForm(forms.ModelForm):
             film.poster, film.poster_source = store(image) if image else "", OWN_POSTER
         if set(IDENTIFYING) & set(self.changed_data):
             film.looked_up_at = None
-            transaction.on_commit(hooks.catalogue_grew, robust=True)
+            signals.send_on_commit(signals.catalogue_grew)
         if "imdb_id" in self.changed_data:
             film.wikidata_id = None
         return super().save(commit)

@@ -6,9 +6,7 @@ import logging
 import shutil
 from pathlib import Path
 
-from django.db import transaction
-
-from catalog import hooks, scheduling
+from catalog import scheduling, signals
 from catalog.datasets import Dataset, Scale, read_dataset
 from catalog.datasets.folder import Folder, open_folder
 from catalog.enrichment import backlog
@@ -62,7 +60,7 @@ def _import_set(job: Import, path: Path, progress: Progress) -> str:
         logger.info("The terms of %s: %s", dataset.name, dataset.credit)
     lines = [str(import_dataset(dataset, progress)), dataset.credit]
     if job.retrain:
-        transaction.on_commit(hooks.community_changed, robust=True)
+        signals.send_on_commit(signals.community_changed)
         lines.append("A training was queued, to bring the new ratings into the picks.")
     backlog.reconsider()
     if job.kind == Import.Kind.FILES:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from catalog import community, hooks
+from catalog import community, signals
 from catalog.datasets import Dataset
 from catalog.importing.plan import make_plan
 from catalog.importing.writes import Writes
@@ -66,7 +66,7 @@ def _switch(dataset: Dataset, incoming: CommunitySet, progress: Progress) -> Out
             removed = writes.apply()
             Edition.advance()
             _replace_community_set(incoming)
-            transaction.on_commit(hooks.catalogue_grew, robust=True)
+            signals.send_on_commit(signals.catalogue_grew)
         progress("Merging films", 1)
         return Outcome(incoming, len(plan.new), plan.merged, len(plan.dropped) - removed, removed)
     raise BadInput(dataset.name, "the catalogue kept changing meanwhile; import it again later")

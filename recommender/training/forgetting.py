@@ -6,7 +6,7 @@ from jobs.models import State
 from recommender.models import TrainingRun
 
 
-def mark_runs(joined: datetime) -> None:
+def mark_runs(joined: datetime, **kwargs: object) -> None:
     """Called as a member is deleted. A run that has yet to start will not read their opinions."""
     started = TrainingRun.objects.filter(state__in=[State.RUNNING, State.DONE])
     started.exclude(finished_at__lt=joined).update(knows_deleted_member=True)

@@ -47,7 +47,7 @@ def retrain_if_changed() -> TrainingRun | None:
     return request_training(recipe, Trigger.NIGHTLY)[0]
 
 
-def retrain_on_new_community() -> None:
+def retrain_on_new_community(**kwargs: object) -> None:
     run = train_if_untrained()
     if run is None:
         run, _ = request_training(live_recipe(), Trigger.IMPORT)

@@ -29,7 +29,8 @@ def regular(client, member, catalogue):
 
 def test_deleting_an_account_removes_all_of_it_and_tells_training(regular, client, monkeypatch):
     told = []
-    monkeypatch.setattr(hooks.member_deleted, "receivers", [told.append])
+    monkeypatch.setattr(hooks.member_deleted, "receivers", [])
+    hooks.member_deleted.connect(lambda joined, **_: told.append(joined), weak=False)
     assert "account is deleted" in client.post(URL, {"proof": PASSWORD}, follow=True).text
     assert not any(model.objects.exists() for model in [Member, *BELONGINGS])
     assert told == [regular.date_joined]

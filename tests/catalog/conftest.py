@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.core.management import call_command
 
-from catalog import hooks
+from catalog import signals
 from catalog.datasets import read_dataset
 from catalog.importing import published
 from catalog.importing.run import import_dataset
@@ -108,5 +108,6 @@ def command(db, django_capture_on_commit_callbacks):
 def growth(monkeypatch):
     """Lists the times that the catalogue said it had grown."""
     calls = []
-    monkeypatch.setattr(hooks.catalogue_grew, "receivers", [lambda: calls.append(True)])
+    monkeypatch.setattr(signals.catalogue_grew, "receivers", [])
+    signals.catalogue_grew.connect(lambda **_: calls.append(True), weak=False)
     return calls

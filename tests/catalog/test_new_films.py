@@ -5,11 +5,11 @@ from django.utils import timezone
 
 from accounts.history import rematching
 from accounts.models import Opinion
-from catalog import hooks, scheduling
-from catalog.hooks import Wanted
+from catalog import scheduling, signals
 from catalog.models import Film, Search, Sources
 from catalog.search import search
 from catalog.services.wikimedia import wikidata
+from catalog.signals import Wanted
 from recommender.serving.bridge import training_data, viewer_of
 from tests.catalog.wikimedia import claim, date
 
@@ -20,7 +20,8 @@ LAST_SPRING = f"{YEAR - 1}-04-01"
 @pytest.fixture
 def wanted(monkeypatch):
     films = []
-    monkeypatch.setattr(hooks.wanted_films, "receivers", [lambda: films])
+    monkeypatch.setattr(signals.wanted_films, "receivers", [])
+    signals.wanted_films.connect(lambda **_: films, weak=False)
     return films
 
 

@@ -224,7 +224,7 @@ def test_the_nightly_run_happens_only_when_ratings_have_changed(retrain, member)
 
 def test_a_deleted_member_is_forgotten_by_the_next_model_with_no_way_back(trained, retrain):
     old = retrain()
-    member_deleted(LONG_AGO)
+    member_deleted.send(None, joined=LONG_AGO)
     assert scheduling.retrain_if_changed()
     worse = retrain(0)
     assert worse.is_live
@@ -234,14 +234,15 @@ def test_a_deleted_member_is_forgotten_by_the_next_model_with_no_way_back(traine
 
 def test_models_from_before_a_deleted_member_joined_are_kept(trained, retrain):
     old = retrain()
-    member_deleted(timezone.now())
+    member_deleted.send(None, joined=timezone.now())
     assert retrain(0).held_back
     assert publishing.make_live(old)
 
 
 def test_a_run_that_had_already_read_a_deleted_member_does_not_count(retrain, monkeypatch):
     monkeypatch.setattr(
-        "recommender.lab.findings.record", lambda *arguments: member_deleted(LONG_AGO)
+        "recommender.lab.findings.record",
+        lambda *arguments: member_deleted.send(None, joined=LONG_AGO),
     )
     assert retrain().knows_deleted_member
     assert scheduling.retrain_if_changed()

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from catalog.hooks import Wanted
 from catalog.matching import Fit, TitleIndex
 from catalog.models import URL_LENGTH
 from catalog.services.wikimedia import wikipedia
 from catalog.services.wikimedia.client import Client
 from catalog.services.wikimedia.items import Item
 from catalog.services.wikimedia.wikidata import Wikidata
+from catalog.signals import Wanted
 from catalog.text.genres import genres_in
 from catalog.text.words import distinct
 

@@ -6,7 +6,7 @@ from accounts import opinions
 from accounts.feedback import Feedback, Tap
 from accounts.history import applying, files, rematching
 from accounts.models import HistoryImport, Rematch
-from catalog import hooks
+from catalog import signals
 from catalog.merging import merge_films
 from catalog.models import Film
 from tests.accounts.history.helpers import IMDB, PLAIN, RATINGS, opinions_of, stars_of
@@ -35,7 +35,7 @@ def undo(client, job):
 
 def grow(**film):
     Film.objects.create(**film)
-    hooks.catalogue_grew()
+    signals.catalogue_grew.send(None)
     rematching.catch_up()
 
 
@@ -169,10 +169,10 @@ def test_films_that_were_declined_are_not_offered_again(bring, client, member):
 
 def test_a_missing_film_is_wanted_and_matches_once_the_catalogue_has_it(bring, member):
     job = bring(DUNE)
-    assert [film for films in hooks.wanted_films() for film in films] == [
+    assert [film for _, films in signals.wanted_films.send(None) for film in films] == [
         ("Dune", 2021, None, None)
     ]
-    hooks.catalogue_grew(), hooks.catalogue_grew()
+    signals.catalogue_grew.send(None), signals.catalogue_grew.send(None)
     assert Rematch.objects.count() == 1
     grow(title="Dune", year=2021)
     assert statuses(job) == {"Dune (2021)": "matched"}
