@@ -1,3 +1,4 @@
+from accounts.models.guests import GuestTap
 from accounts.models.imports import HistoryImport, ImportedFilm, Rematch
 from accounts.models.keys import ApiToken, Invitation
 from accounts.models.members import Member
@@ -5,6 +6,7 @@ from accounts.models.opinions import Opinion
 
 __all__ = [
     "ApiToken",
+    "GuestTap",
     "HistoryImport",
     "ImportedFilm",
     "Invitation",

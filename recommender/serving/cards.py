@@ -102,7 +102,7 @@ class Programme:
     @classmethod
     def of(cls, request: HttpRequest) -> "Programme":
         is_guest = not request.user.is_authenticated
-        return cls(request.user, thumbs_of(request.session) if is_guest else None)
+        return cls(request.user, thumbs_of(request) if is_guest else None)
 
     def for_another(self, member: Member) -> "Programme":
         """On the same model and shelf, which could otherwise change between two people."""

@@ -83,7 +83,7 @@ def guest_tap(request: Request, pk: int) -> HttpResponse:
         raise BadRequest("Guests can only like and dislike.")
     tapped = form.cleaned_data["tap"]
     try:
-        change = guest.change(session=request.session, film_id=pk, tap=tapped)
+        change = guest.change(request=request, film_id=pk, tap=tapped)
     except guest.TooManyTaps as error:
         return _answer(request, card, layout, str(error), level="error")
     card.feedback = change.after

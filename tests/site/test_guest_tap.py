@@ -1,7 +1,12 @@
+from datetime import timedelta
+
 import pytest
+from django.test import Client
+from django.utils import timezone
 
 from accounts import guest
-from accounts.models import Member, Opinion
+from accounts.models import GuestTap, Member, Opinion
+from catalog.merging import merge_films
 from catalog.models import Film
 from recommender.models import Explanation
 from recommender.serving import explanation_log
@@ -52,14 +57,53 @@ def test_logging_in_takes_over_nobodys_taps(client, member, film):
     client.post("/account/login/", {"login": member.username, "password": PASSWORD})
     assert "Picks for member" in client.get("/").text
     assert not member.opinions.exists()
+    client.post("/account/logout/")
+    assert (
+        'aria-pressed="true"'
+        not in client.get(f"/films/{film.pk}/").text.split("<main")[1].split("</main")[0]
+    )
 
 
-def test_a_film_removed_in_the_meantime_spoils_nothing(client, catalogue):
-    gone, kept = films_of("Drama")[:2]
-    tap(client, [gone, kept])
-    gone.delete()
-    assert client.get("/").status_code == 200
-    assert sign_up(client).opinions.get().film == kept
+@pytest.mark.parametrize("merged", [False, True])
+def test_a_film_removed_or_merged_in_the_meantime_spoils_nothing(client, trained, merged):
+    gone, kept, heir, other = films_of("Drama")[:4]
+    tap(client, [kept, gone])
+    merge_films(duplicate_id=gone.pk, kept_id=heir.pk) if merged else gone.delete()
+    for page in ("/", "/browse/", f"/films/{other.pk}/"):
+        assert gone.title not in client.get(page).text
+    assert {each.film for each in sign_up(client).opinions.all()} == {
+        kept,
+        heir if merged else kept,
+    }
+
+
+def test_of_two_taps_on_films_that_are_merged_the_later_counts(client, catalogue):
+    first, second = films_of("Drama")[:2]
+    tap(client, [first])
+    tap(client, [second], "dislike")
+    merge_films(duplicate_id=second.pk, kept_id=first.pk)
+    assert list(sign_up(client).opinions.values_list("film", "thumb")) == [(first.pk, -1)]
+
+
+def test_taps_sent_before_the_first_is_answered_are_all_kept(client, catalogue):
+    client.get("/")
+    films = films_of("Drama")[:3]
+    for film in films:
+        unanswered = Client()
+        unanswered.cookies.load(client.cookies.output(header=""))
+        tap(unanswered, [film])
+    assert sign_up(client).opinions.count() == len(films)
+
+
+def test_guests_are_apart_and_are_forgotten_two_weeks_after_their_last_tap(client, catalogue):
+    first, second, third = films_of("Drama")[:3]
+    tap(client, [first])
+    tap(Client(), [second])
+    GuestTap.objects.update(tapped_at=timezone.now() - timedelta(days=15))
+    tap(client, [third])
+    guest.forget_absent_guests()
+    assert {each.film for each in sign_up(client).opinions.all()} == {first, third}
+    assert not GuestTap.objects.exists()
 
 
 def test_a_guests_page_left_open_saves_to_the_account(viewer, member, film):
