@@ -10,7 +10,8 @@ from accounts.models import Member
 from recommender.admin import charts
 from recommender.admin.pages import PageAdmin
 from recommender.models import Preview
-from recommender.serving.cards import Programme
+from recommender.serving.cards import fill_lists
+from recommender.serving.personaliser import Personaliser
 from recommender.web.home import personal_rows
 from recommender.web.why import why
 
@@ -36,12 +37,12 @@ class PreviewAdmin(PageAdmin):
         if not form.is_valid():
             return {"form": form}
         member = form.cleaned_data["member"]
-        programme = Programme(member, logged=False)
-        rows = programme.fill(personal_rows(programme, {}))
-        context = {"form": form, "member": member, "rows": rows, "run_id": programme.live.run_id}
+        personaliser = Personaliser(member)
+        rows = fill_lists(personaliser, personal_rows(personaliser, {}), logged=False)
+        context = {"form": form, "member": member, "rows": rows, "run_id": personaliser.live.run_id}
         picked = {card.id: card for row in rows for card in row.cards if card.pick}
         card = picked.get(form.cleaned_data["film"]) or next(iter(picked.values()), None)
-        if card and (causes := why(programme, card)):
+        if card and (causes := why(personaliser, card)):
             shares = {
                 bar.label: [None, bar.share / 100] if bar.share > 0 else [-bar.share / 100, None]
                 for bar in causes.bars

@@ -14,7 +14,8 @@ from catalog import models
 from catalog.merging import successor
 from recommender.api.auth import ApiRequest
 from recommender.api.schemas import LARGEST_ID, Count, Film, Films
-from recommender.serving.cards import Programme
+from recommender.serving.cards import explained_cards
+from recommender.serving.personaliser import Personaliser
 from recommender.serving.search import LONGEST_QUERY, results
 from recommender.web.filters import DIAL_STEPS, Filters
 
@@ -47,32 +48,32 @@ def picks(request: ApiRequest, steering: Query[Steering]) -> Films:
     if unknown := sorted(request.GET.keys() - Steering.model_fields.keys()):
         known = ", ".join(Steering.model_fields)
         raise _refusal(dict.fromkeys(unknown, f"There is no such filter. There are: {known}."))
-    programme = Programme(request.auth)
-    exclude = [] if steering.watchlist else programme.watchlist
-    best = _filters(programme, steering).best(steering.count, exclude)
-    return Films(films=described(programme, "API picks", best))
+    personaliser = Personaliser(request.auth)
+    exclude = [] if steering.watchlist else personaliser.watchlist
+    best = _filters(personaliser, steering).best(steering.count, exclude)
+    return Films(films=described(personaliser, "API picks", best))
 
 
 @router.get("/search", response=Films)
 def search(request: ApiRequest, search: Query[Search]) -> Films:
     """Films by title, people or subject. Typos are forgiven."""
-    programme = Programme(request.auth)
-    found = results(programme, search.q, search.count)
-    return Films(films=described(programme, "API search", found))
+    personaliser = Personaliser(request.auth)
+    found = results(personaliser, search.q, search.count)
+    return Films(films=described(personaliser, "API search", found))
 
 
 @router.get("/films/{film_id}", response=Film)
 def film(request: ApiRequest, film_id: FilmId) -> Film:
     """One film, with your opinion of it or the stars that you are predicted to give."""
-    return described(Programme(request.auth), "API film", [existing(film_id)])[0]
+    return described(Personaliser(request.auth), "API film", [existing(film_id)])[0]
 
 
 @router.get("/films/{film_id}/similar", response=Films)
 def similar(request: ApiRequest, film_id: FilmId, asked: Query[Count]) -> Films:
     """Films like this one that are new to you."""
-    programme = Programme(request.auth)
-    alike = programme.similar([existing(film_id)], asked.count)
-    return Films(films=described(programme, "API similar films", alike))
+    personaliser = Personaliser(request.auth)
+    alike = personaliser.similar([existing(film_id)], asked.count)
+    return Films(films=described(personaliser, "API similar films", alike))
 
 
 def existing(film_id: int) -> int:
@@ -84,18 +85,18 @@ def existing(film_id: int) -> int:
     raise HttpError(HTTPStatus.NOT_FOUND, f"There is no film {film_id}.")
 
 
-def described(programme: Programme, place: str, film_ids: Sequence[int]) -> list[Film]:
-    cards = {card.id: card for card in programme.cards(place, film_ids)}
+def described(personaliser: Personaliser, place: str, film_ids: Sequence[int]) -> list[Film]:
+    cards = {card.id: card for card in explained_cards(personaliser, place, film_ids)}
     rows = models.Film.objects.filter(pk__in=cards).values_list("pk", "imdb_id", "tmdb_id")
     films = {pk: Film.of(cards[pk], imdb_code(imdb), tmdb) for pk, imdb, tmdb in rows}
     return [films[film_id] for film_id in cards if film_id in films]
 
 
-def _filters(programme: Programme, steering: Steering) -> Filters:
+def _filters(personaliser: Personaliser, steering: Steering) -> Filters:
     asked = steering.model_dump(exclude_defaults=True, exclude={"count"})
     if "stars" in asked:
         asked["stars"] = f"{steering.stars:g}"  # The page's choice is "4", not "4.0".
-    filters = Filters(QueryDict(urlencode(asked, doseq=True)), programme)
+    filters = Filters(QueryDict(urlencode(asked, doseq=True)), personaliser)
     problems = {name: " ".join(map(str, errors)) for name, errors in filters.errors.items()}
     for name in asked.keys() - filters.fields.keys():
         problems[name] = "This catalogue lacks the data for that filter."

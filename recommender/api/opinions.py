@@ -13,8 +13,8 @@ from accounts.models import Member
 from recommender.api.auth import ApiRequest
 from recommender.api.films import FilmId, described, existing
 from recommender.api.schemas import DatedOpinion, Opinion, Opinions, Slice, Watchlist
-from recommender.serving.cards import Programme
 from recommender.serving.explanation_log import record_outcome
+from recommender.serving.personaliser import Personaliser
 from recommender.web.controls import Score, outcome
 
 router = Router()
@@ -65,9 +65,9 @@ def clear_opinion(request: ApiRequest, film_id: FilmId) -> Opinion:
 @router.get("/watchlist", response=Watchlist, tags=["Watchlist"])
 def watchlist(request: ApiRequest, part: Query[Slice]) -> Watchlist:
     """The films that you mean to watch."""
-    programme = Programme(request.auth)
-    films = described(programme, "API watchlist", programme.watchlist[part.span])
-    return Watchlist(total=len(programme.watchlist), films=films)
+    personaliser = Personaliser(request.auth)
+    films = described(personaliser, "API watchlist", personaliser.watchlist[part.span])
+    return Watchlist(total=len(personaliser.watchlist), films=films)
 
 
 @router.put("/watchlist/{film_id}", response=Opinion, tags=["Watchlist"])

@@ -25,7 +25,7 @@ from recommender.serving.unix_time import EpochSeconds
 TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}
 BURST_SECONDS = 20
 WATCHED = Q(thumb__in=TAPS) | Q(stars__isnull=False) | Q(seen=True)
-HIDDEN = WATCHED & Q(muted=True) | ~WATCHED & Q(dismissed=True)
+HIDDEN = Q(dismissed=True) | WATCHED & Q(muted=True)
 RARE = Q(muted=True) | Q(dismissed=True) | ~Q(**dict.fromkeys(CRITERIA))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from catalog.search import BEST_KEYWORDS, Matches, search
 from recommender.engine.serving.related import related
-from recommender.serving.cards import Programme
+from recommender.serving.personaliser import Personaliser
 
 LONGEST_QUERY = 200
 CONSIDERED = 200
@@ -15,30 +15,34 @@ TASTE_SHARE = 0.3
 SHORTEST_TITLE_SOUGHT = 5
 
 
-def results(programme: Programme, query: str, count: int) -> list[int]:
-    matches = _matches(programme, query, CONSIDERED, unfinished=False)
+def results(personaliser: Personaliser, query: str, count: int) -> list[int]:
+    matches = _matches(personaliser, query, CONSIDERED, unfinished=False)
     ids, merit = matches.ids, matches.relevance
-    if programme.is_personal and len(ids):
-        blended = merit * (1 - TASTE_SHARE + TASTE_SHARE * programme.recommender.scores(ids))
+    if personaliser.is_personal and len(ids):
+        blended = merit * (1 - TASTE_SHARE + TASTE_SHARE * personaliser.recommender.scores(ids))
         # Exact titles stay first, in the catalogue's order, even those already rated.
         ids = ids[np.argsort(np.where(matches.exact, -np.inf, -blended), kind="stable")]
     if matches.exact.any():
         # Some recipes follow an exact title with the films that they find closest to it.
-        like = np.array(related(programme.live.model, programme.viewer, int(ids[0]), count), int)
-        rows = programme.catalogue.rows(like)
-        ids = np.append(ids, like[(rows >= 0) & programme.allowed[rows] & ~np.isin(like, ids)])
+        like = np.array(
+            related(personaliser.live.model, personaliser.viewer, int(ids[0]), count), int
+        )
+        rows = personaliser.catalogue.rows(like)
+        ids = np.append(ids, like[(rows >= 0) & personaliser.allowed[rows] & ~np.isin(like, ids)])
     return ids[:count].tolist()
 
 
-def suggestions(programme: Programme, typed: str) -> list[int]:
-    return _matches(programme, typed, SUGGESTED, unfinished=True).ids.tolist()
+def suggestions(personaliser: Personaliser, typed: str) -> list[int]:
+    return _matches(personaliser, typed, SUGGESTED, unfinished=True).ids.tolist()
 
 
-def _matches(programme: Programme, query: str, count: int, unfinished: bool) -> Matches:
+def _matches(personaliser: Personaliser, query: str, count: int, unfinished: bool) -> Matches:
     """A film of a banned genre is found by its title, and in no other way."""
-    barred = np.count_nonzero(~programme.allowed)
-    found = search(query, count + int(barred), unfinished=unfinished, catalogue=programme.catalogue)
+    barred = np.count_nonzero(~personaliser.allowed)
+    found = search(
+        query, count + int(barred), unfinished=unfinished, catalogue=personaliser.catalogue
+    )
     by_title = (found.relevance > BEST_KEYWORDS) & (len(query) >= SHORTEST_TITLE_SOUGHT)
-    allowed = programme.allowed[programme.catalogue.rows(found.ids)]
+    allowed = personaliser.allowed[personaliser.catalogue.rows(found.ids)]
     kept = np.flatnonzero(allowed | found.exact | by_title)[:count]
     return Matches(found.ids[kept], found.relevance[kept], found.exact[kept])

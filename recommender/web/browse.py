@@ -7,15 +7,16 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseLocation, replace_url
 
 from accounts.http import Request, render_page, wants_fragment
-from recommender.serving.cards import Programme
+from recommender.serving.cards import explained_cards
+from recommender.serving.personaliser import Personaliser
 from recommender.web.filters import Filters
 from recommender.web.scroll import LostScrollError, page_of
 
 
 @require_safe
 def browse(request: Request) -> HttpResponse:
-    programme = Programme.of(request)
-    filters = Filters(request.GET, programme)
+    personaliser = Personaliser.of(request)
+    filters = Filters(request.GET, personaliser)
     if not filters.is_valid():
         # htmx drops a fragment with an error status, and the viewer needs to read this one.
         status = HTTPStatus.OK if wants_fragment(request) else HTTPStatus.BAD_REQUEST
@@ -31,7 +32,7 @@ def browse(request: Request) -> HttpResponse:
 
     try:
         shown = page_of(
-            owner=f"{request.user.pk}:{programme.banned_genres}:{filters.address()}",
+            owner=f"{request.user.pk}:{personaliser.banned_genres}:{filters.address()}",
             scroll=request.GET.get("scroll"),
             number=number,
             best=filters.best,
@@ -39,7 +40,7 @@ def browse(request: Request) -> HttpResponse:
     except LostScrollError:
         messages.info(request, "That list had expired, so here is a fresh one.")
         return _go(request, filters.address())
-    cards = programme.cards("browse", shown.film_ids)
+    cards = explained_cards(personaliser, "browse", shown.film_ids)
     context = {"filters": filters, "page": shown, "cards": cards}
     response = render_page(request, "pages/browse.html", context, "results", "more")
     if request.htmx.target == "results":

@@ -13,13 +13,19 @@ from django.utils.safestring import SafeString, mark_safe
 
 from accounts import guest
 from accounts.feedback import Feedback
+from catalog.posters.showing import poster_image
 from recommender.serving.cards import Card
 from recommender.web import controls
+from recommender.web.titlecards.drawing import title_card
 
 
 def film_cards(cards: Iterable[Card], is_member: bool, csrf_input: str) -> SafeString:
     """`csrf_input` is HTML. Titles, facts and reasons are foreign text, and are escaped here."""
     return mark_safe("".join(_card(card, is_member, csrf_input) for card in cards))
+
+
+def art(card: Card) -> str:
+    return poster_image(card.poster) or title_card(card.title, card.year, tuple(card.genres))
 
 
 def tap_buttons(card: Card, is_member: bool) -> SafeString:
@@ -30,7 +36,7 @@ def tap_buttons(card: Card, is_member: bool) -> SafeString:
 def _card(card: Card, is_member: bool, csrf_input: str) -> str:
     action = card.url + ("tap/" if is_member else "try/")
     return f"""<li class="film" id="film-{card.id}">
-<a class="film-link" href="{card.url}">{card.art}<h3>{escape(card.title)}</h3></a>
+<a class="film-link" href="{card.url}">{art(card)}<h3>{escape(card.title)}</h3></a>
 <p class="facts">{escape(card.facts)}</p>
 {_pitch(card)}
 <form id="card-{card.id}" class="taps card" method="post" action="{action}" hx-post="{action}"

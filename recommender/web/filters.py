@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from recommender.engine.arrays import Floats, Mask
-from recommender.serving.cards import Card, Programme
+from recommender.serving.cards import Card, plain_cards
+from recommender.serving.personaliser import Personaliser
 from recommender.serving.search import LONGEST_QUERY, suggestions
 
 DIAL_STEPS = 2  # each way from the middle
@@ -22,14 +23,16 @@ LEAST_KNOWN_SHARE = 0.1
 FOLDED = ("without", "since", "until", "runtime", "rating", "stars")  # under "More filters"
 
 # A new filter is one field on the form and one mask here.
-MASKS: dict[str, Callable[[Programme, Any], Mask]] = {
-    "genre": lambda programme, names: programme.catalogue.in_genres(names),
-    "without": lambda programme, names: ~programme.catalogue.in_genres(names),
-    "since": lambda programme, year: programme.catalogue.years >= year,
-    "until": lambda programme, year: programme.catalogue.years <= year,
-    "runtime": lambda programme, minutes: programme.catalogue.runtimes <= minutes,
-    "rating": lambda programme, least: programme.catalogue.rating_means >= least,
-    "watchlist": lambda programme, _: np.isin(programme.catalogue.ids, programme.watchlist),
+MASKS: dict[str, Callable[[Personaliser, Any], Mask]] = {
+    "genre": lambda personaliser, names: personaliser.catalogue.in_genres(names),
+    "without": lambda personaliser, names: ~personaliser.catalogue.in_genres(names),
+    "since": lambda personaliser, year: personaliser.catalogue.years >= year,
+    "until": lambda personaliser, year: personaliser.catalogue.years <= year,
+    "runtime": lambda personaliser, minutes: personaliser.catalogue.runtimes <= minutes,
+    "rating": lambda personaliser, least: personaliser.catalogue.rating_means >= least,
+    "watchlist": lambda personaliser, _: np.isin(
+        personaliser.catalogue.ids, personaliser.watchlist
+    ),
 }
 
 
@@ -59,9 +62,9 @@ class Filters(forms.Form):
     dial = forms.IntegerField(required=False, min_value=-DIAL_STEPS, max_value=DIAL_STEPS)
     watchlist = forms.BooleanField(label="Only my watchlist", required=False)
 
-    def __init__(self, query: QueryDict, programme: Programme) -> None:
+    def __init__(self, query: QueryDict, personaliser: Personaliser) -> None:
         super().__init__(query)
-        self.programme, catalogue = programme, programme.catalogue
+        self.personaliser, catalogue = personaliser, personaliser.catalogue
         for name in ("genre", "without"):
             self.fields[name].choices = [(genre, genre) for genre in catalogue.genres]  # type: ignore[attr-defined]
         if has_years := _known(catalogue.years):
@@ -75,8 +78,8 @@ class Filters(forms.Form):
             "runtime": _known(catalogue.runtimes),
             "rating": _known(catalogue.rating_means),
             "dial": _known(catalogue.rating_means),
-            "stars": programme.is_personal,
-            "watchlist": programme.member,
+            "stars": personaliser.is_personal,
+            "watchlist": personaliser.member,
         }
         self.fields = {name: each for name, each in self.fields.items() if offered.get(name, True)}
 
@@ -84,7 +87,7 @@ class Filters(forms.Form):
         ids = list(dict.fromkeys(map(FILM_ID.clean, self.cleaned_data["like"] or [])))
         if len(ids) > MOST_LIKED:
             raise forms.ValidationError(f"Choose at most {MOST_LIKED} films.")
-        if (self.programme.catalogue.rows(ids) < 0).any():
+        if (self.personaliser.catalogue.rows(ids) < 0).any():
             raise forms.ValidationError("One of those films is not in the catalogue.")
         return ids
 
@@ -92,7 +95,7 @@ class Filters(forms.Form):
         """The film that best matches what was typed."""
         if not (typed := self.cleaned_data["add"]):
             return None
-        if found := suggestions(self.programme, typed):
+        if found := suggestions(self.personaliser, typed):
             return found[0]
         raise forms.ValidationError(f"Nothing matches “{typed}”.")
 
@@ -113,21 +116,23 @@ class Filters(forms.Form):
 
     def genre_boxes(self) -> list[tuple[str, bool]]:
         """Each genre and whether it is ticked. A banned one shows only if the address asks."""
-        asked, banned = self["genre"].data, self.programme.banned_genres
-        genres = self.programme.catalogue.genres
+        asked, banned = self["genre"].data, self.personaliser.banned_genres
+        genres = self.personaliser.catalogue.genres
         return [(name, name in asked) for name in genres if name in asked or name not in banned]
 
     def without_boxes(self) -> list[tuple[str, bool]]:
-        asked, banned = self["without"].data, self.programme.banned_genres
+        asked, banned = self["without"].data, self.personaliser.banned_genres
         return [
-            (name, name in asked) for name in self.programme.catalogue.genres if name not in banned
+            (name, name in asked)
+            for name in self.personaliser.catalogue.genres
+            if name not in banned
         ]
 
     def menus(self) -> list[forms.BoundField]:
         return [field for field in self if isinstance(field.field, forms.TypedChoiceField)]
 
     def liked(self) -> list[Card]:
-        return list(self.programme.plain_cards(self.chosen.get("like", [])).values())
+        return list(plain_cards(self.personaliser, self.chosen.get("like", [])).values())
 
     def address(self, liking: int | None = None) -> str:
         """The shortest address for these filters, perhaps with one more film to be like."""
@@ -141,20 +146,20 @@ class Filters(forms.Form):
 
     def within(self) -> Mask:
         """For each film on the shelf, whether it passes the filters that need no model."""
-        passes, chosen = np.ones(len(self.programme.catalogue), dtype=bool), self.chosen
+        passes, chosen = np.ones(len(self.personaliser.catalogue), dtype=bool), self.chosen
         for name in chosen.keys() & MASKS.keys():
-            passes &= MASKS[name](self.programme, chosen[name])
+            passes &= MASKS[name](self.personaliser, chosen[name])
         return passes
 
     def best(self, count: int, exclude: Collection[int] = ()) -> list[int]:
         """The best of the films that pass every filter."""
-        programme, chosen, within = self.programme, self.chosen, self.within()
+        personaliser, chosen, within = self.personaliser, self.chosen, self.within()
         steering = {"obscurity": chosen["dial"] / DIAL_STEPS} if "dial" in chosen else {}
         if "stars" in chosen:
             steering["min_stars"] = chosen["stars"]
         if liked := chosen.get("like"):
-            return programme.similar(liked, count, within=within, exclude=exclude, **steering)
-        return programme.top(count, within=within, exclude=exclude, **steering)
+            return personaliser.similar(liked, count, within=within, exclude=exclude, **steering)
+        return personaliser.top(count, within=within, exclude=exclude, **steering)
 
 
 def _known(column: Floats) -> bool:

@@ -9,26 +9,27 @@ from django.views.decorators.http import require_safe
 
 from accounts.http import MemberRequest, Request, members_only
 from recommender.models import TrainingRun
-from recommender.serving.cards import Programme, Row
+from recommender.serving.cards import CardList, fill_lists
 from recommender.serving.live import first_training, live_model
+from recommender.serving.personaliser import Personaliser
 from recommender.web.filters import FILM_ID
 from recommender.web.well_known import well_known
 
 
 @require_safe
 def home(request: Request) -> HttpResponse:
-    programme = Programme.of(request)
-    if not len(programme.catalogue):
+    personaliser = Personaliser.of(request)
+    if not len(personaliser.catalogue):
         return render(request, "pages/no_films.html")
-    if not programme.is_personal:
-        rows = programme.fill(guest_rows(programme))
+    if not personaliser.is_personal:
+        rows = fill_lists(personaliser, guest_rows(personaliser))
         return render(request, "pages/front.html", {"rows": rows})
     # Without JavaScript, a row's Shuffle button asks for the whole page again.
     shuffles = {request.GET.get("shuffle", ""): request.GET.get("seed", "")}
-    rows = programme.fill(personal_rows(programme, shuffles))
-    member = programme.member
+    rows = fill_lists(personaliser, personal_rows(personaliser, shuffles))
+    member = personaliser.member
     is_new = member and not member.genres and not member.opinions.exists()
-    context = {"rows": rows, "is_new": is_new, "taps": len(programme.thumbs), "seed": _seed()}
+    context = {"rows": rows, "is_new": is_new, "taps": len(personaliser.thumbs), "seed": _seed()}
     return render(request, "pages/home.html", context)
 
 
@@ -36,14 +37,14 @@ def home(request: Request) -> HttpResponse:
 @members_only
 def shuffle(request: MemberRequest) -> HttpResponse:
     """A new draw for one genre's row. The page says which films it shows, to avoid repeats."""
-    programme = Programme(request.user)
+    personaliser = Personaliser(request.user)
     current = _film_ids(request, "current")
-    taken = {*_film_ids(request, "shown"), *programme.watchlist} - {*current}
+    taken = {*_film_ids(request, "shown"), *personaliser.watchlist} - {*current}
     genre, seed = request.GET.get("shuffle", ""), request.GET.get("seed", "")
-    if genre not in programme.catalogue.genres:
+    if genre not in personaliser.catalogue.genres:
         raise BadRequest("shuffle must name a genre in the catalogue.")
-    row = shuffled_row(programme, genre, seed, list(taken), current)
-    programme.fill([row])
+    row = shuffled_row(personaliser, genre, seed, list(taken), current)
+    fill_lists(personaliser, [row])
     return render(request, "parts/row.html", {"row": row, "seed": _seed()})
 
 
@@ -75,46 +76,52 @@ SHUFFLE_POOL = 40
 GUEST_GENRES = ("Comedy", "Sci-Fi", "Crime", "Animation")
 
 
-def personal_rows(programme: Programme, shuffles: dict[str, str]) -> list[Row]:
+def personal_rows(personaliser: Personaliser, shuffles: dict[str, str]) -> list[CardList]:
     """`shuffles` maps a genre to the seed that its row is shuffled with."""
-    taken = list(programme.watchlist)
-    rows: list[Row] = []
+    taken = list(personaliser.watchlist)
+    rows: list[CardList] = []
 
-    def add(row: Row) -> None:
+    def add(row: CardList) -> None:
         rows.append(row)
         taken.extend(row.film_ids)
 
-    add(Row("top picks", programme.top(TOP_PICKS, exclude=taken)))
-    for anchor_id in programme.recommender.anchors(LIKED_ROWS):
-        alike = programme.similar([anchor_id], ROW_LENGTH, exclude=taken)
-        add(Row("because you liked", alike, anchor_id=anchor_id))
-    for genre in programme.viewer.genres:
-        row = Row("genre row", _best_of(programme, genre, ROW_LENGTH, taken), genre=genre)
+    add(CardList("top picks", personaliser.top(TOP_PICKS, exclude=taken)))
+    for anchor_id in personaliser.recommender.anchors(LIKED_ROWS):
+        alike = personaliser.similar([anchor_id], ROW_LENGTH, exclude=taken)
+        add(CardList("because you liked", alike, anchor_id=anchor_id))
+    for genre in personaliser.viewer.genres:
+        row = CardList("genre row", _best_of(personaliser, genre, ROW_LENGTH, taken), genre=genre)
         if genre in shuffles:
-            row = shuffled_row(programme, genre, shuffles[genre], taken, current=row.film_ids)
+            row = shuffled_row(personaliser, genre, shuffles[genre], taken, current=row.film_ids)
         add(row)
-    return [*rows, Row("watchlist row", programme.watchlist[:ROW_LENGTH])]
+    return [*rows, CardList("watchlist row", personaliser.watchlist[:ROW_LENGTH])]
 
 
 def shuffled_row(
-    programme: Programme, genre: str, seed: str, taken: Collection[int], current: Sequence[int]
-) -> Row:
+    personaliser: Personaliser,
+    genre: str,
+    seed: str,
+    taken: Collection[int],
+    current: Sequence[int],
+) -> CardList:
     """A draw from the genre's next best films. The current ones stay only if those run short."""
     dice = Random(seed)
-    ranked = _best_of(programme, genre, SHUFFLE_POOL, taken)
+    ranked = _best_of(personaliser, genre, SHUFFLE_POOL, taken)
     dice.shuffle(ranked)
     ranked.sort(key=set(current).__contains__)
-    return Row("genre row", ranked[:ROW_LENGTH], genre=genre)
+    return CardList("genre row", ranked[:ROW_LENGTH], genre=genre)
 
 
-def guest_rows(programme: Programme) -> list[Row]:
-    rows = [Row("well known", well_known(programme, [], WELL_KNOWN))]
+def guest_rows(personaliser: Personaliser) -> list[CardList]:
+    rows = [CardList("well known", well_known(personaliser, [], WELL_KNOWN))]
     for genre in GUEST_GENRES:
         taken = [film_id for row in rows for film_id in row.film_ids]
-        famous = well_known(programme, [genre], ROW_LENGTH, taken)
-        rows.append(Row("genre row", famous, genre=genre))
+        famous = well_known(personaliser, [genre], ROW_LENGTH, taken)
+        rows.append(CardList("genre row", famous, genre=genre))
     return rows
 
 
-def _best_of(programme: Programme, genre: str, count: int, taken: Collection[int]) -> list[int]:
-    return programme.top(count, within=programme.catalogue.in_genres([genre]), exclude=taken)
+def _best_of(
+    personaliser: Personaliser, genre: str, count: int, taken: Collection[int]
+) -> list[int]:
+    return personaliser.top(count, within=personaliser.catalogue.in_genres([genre]), exclude=taken)

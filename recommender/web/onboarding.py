@@ -8,7 +8,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.guest import JUST_KEPT
 from accounts.http import MemberRequest, Request, members_only, render_page
 from catalog.snapshot import catalogue_snapshot
-from recommender.serving.cards import Programme
+from recommender.serving.cards import plain_cards
+from recommender.serving.personaliser import Personaliser
 from recommender.serving.search import LONGEST_QUERY, results
 from recommender.web.own_lists import liked_films
 from recommender.web.well_known import well_known
@@ -63,24 +64,24 @@ def ban_genres(request: MemberRequest) -> HttpResponse:
 @require_safe
 def choose_films(request: Request) -> HttpResponse:
     """A new member's second step, and a guest's first."""
-    programme = Programme.of(request)
+    personaliser = Personaliser.of(request)
     just_joined = JUST_KEPT in request.session
     request.session.pop(JUST_KEPT, None)
     query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
     if query:
-        offered = results(programme, query, FILMS_A_PAGE)
+        offered = results(personaliser, query, FILMS_A_PAGE)
     else:
         # The set depends on the genres alone, so it holds still while films are tapped.
-        genres = programme.member.genres if programme.member else []
-        offered = well_known(programme, genres, FILMS_A_PAGE * PAGES)
+        genres = personaliser.member.genres if personaliser.member else []
+        offered = well_known(personaliser, genres, FILMS_A_PAGE * PAGES)
     page = Paginator(offered, FILMS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "query": query,
         "longest": LONGEST_QUERY,
-        "cards": programme.plain_cards(page).values(),
+        "cards": plain_cards(personaliser, page).values(),
         "page": page,
         "just_joined": just_joined,
-        "liked": len(liked_films(programme)),
+        "liked": len(liked_films(personaliser)),
     }
     return render_page(request, "pages/choose_films.html", context, "results", "more")
 

@@ -10,7 +10,8 @@ from django.views.decorators.http import require_safe
 from accounts.feedback import CRITERIA, DISLIKED_UP_TO, LIKED_FROM
 from accounts.http import MemberRequest, members_only, render_page
 from accounts.models import Member
-from recommender.serving.cards import Programme
+from recommender.serving.cards import explained_cards, plain_cards
+from recommender.serving.personaliser import Personaliser
 
 PAGE_LENGTH = 24
 
@@ -57,17 +58,17 @@ def stretch_of(member: Member, condition: Q, cursor: str) -> Stretch:
     return Stretch([row[0] for row in rows[:PAGE_LENGTH]], opinions.count(), next_cursor)
 
 
-def liked_films(programme: Programme) -> list[int]:
-    if programme.member is None:
-        return [film_id for film_id, (thumb, _) in programme.thumbs.items() if thumb > 0]
-    return list(programme.member.opinions.filter(LIKED).values_list("film_id", flat=True))
+def liked_films(personaliser: Personaliser) -> list[int]:
+    if personaliser.member is None:
+        return [film_id for film_id, (thumb, _) in personaliser.thumbs.items() if thumb > 0]
+    return list(personaliser.member.opinions.filter(LIKED).values_list("film_id", flat=True))
 
 
 @require_safe
 @members_only
 def watchlist(request: MemberRequest) -> HttpResponse:
     stretch = _stretch(request, WATCHLIST)
-    cards = Programme(request.user).cards("watchlist", stretch.film_ids)
+    cards = explained_cards(Personaliser(request.user), "watchlist", stretch.film_ids)
     return render_page(
         request, "pages/watchlist.html", {"stretch": stretch, "cards": cards}, "more"
     )
@@ -80,7 +81,7 @@ def history(request: MemberRequest) -> HttpResponse:
     if show not in HISTORY:
         raise Http404
     stretch = _stretch(request, HISTORY[show].condition)
-    cards = Programme(request.user).plain_cards(stretch.film_ids).values()
+    cards = plain_cards(Personaliser(request.user), stretch.film_ids).values()
     context = {"stretch": stretch, "cards": cards, "tabs": HISTORY, "show": show}
     return render_page(request, "pages/history.html", context, "more")
 

@@ -12,8 +12,9 @@ from accounts import guest, opinions
 from accounts.feedback import CRITERIA, HALF_STARS, Feedback, Tap
 from accounts.http import MemberRequest, Request, came_from, members_only, wants_fragment
 from catalog.models import Film
-from recommender.serving.cards import CARD_COLUMNS, Card, Programme
+from recommender.serving.cards import CARD_COLUMNS, Card
 from recommender.serving.explanation_log import record_outcome
+from recommender.serving.personaliser import Personaliser
 from recommender.web.controls import Score, confirmation, outcome
 from recommender.web.own_lists import liked_films
 
@@ -134,6 +135,6 @@ def _answer(
         "note": note,
         "undo": undo,
         "level": level,
-        "liked": len(liked_films(Programme.of(request))) if layout == "tile" else None,
+        "liked": len(liked_films(Personaliser.of(request))) if layout == "tile" else None,
     }
     return render(request, "parts/tapped.html", context)

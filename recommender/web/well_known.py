@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.serving.cards import Programme
+from recommender.serving.personaliser import Personaliser
 
 POOL_FACTOR = 8
 # How much of its fame a film keeps for each one already chosen from its decade, and for each
@@ -16,13 +16,13 @@ SAME_GENRES = 0.8
 
 
 def well_known(
-    programme: Programme, genres: Sequence[str], count: int, exclude: Collection[int] = ()
+    personaliser: Personaliser, genres: Sequence[str], count: int, exclude: Collection[int] = ()
 ) -> list[int]:
     """Much-rated films, taken from each genre in turn and spread over decades and kinds."""
-    catalogue = programme.catalogue
+    catalogue = personaliser.catalogue
     # Weighting by the mean keeps famous flops from the front.
     fame = (catalogue.rating_counts + 1.0) * np.nan_to_num(catalogue.rating_means, nan=3.0) ** 2
-    allowed = programme.allowed & ~np.isin(catalogue.ids, list(exclude))
+    allowed = personaliser.allowed & ~np.isin(catalogue.ids, list(exclude))
     masks = [allowed & catalogue.in_genres([genre]) for genre in genres] or [allowed]
     pools = [_most_famous(np.flatnonzero(mask), fame, count * POOL_FACTOR) for mask in masks]
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from accounts.feedback import LIKED_FROM
 from recommender.engine.serving.reasons import Kind, Pick
-from recommender.serving.cards import Card, Programme
+from recommender.serving.cards import Card, plain_cards
+from recommender.serving.personaliser import Personaliser
 
 FILMS_SHOWN = 5
 STRONG_SUPPORT, STRONG_STARS = 80, 4.0
@@ -71,14 +72,14 @@ class Why:
         return self.verdict in (DETOUR, POOR) and self.pick.reason.kind is not Kind.LONG_SHOT
 
 
-def why(programme: Programme, card: Card) -> Why | None:
+def why(personaliser: Personaliser, card: Card) -> Why | None:
     """None for a film that the viewer has already rated, seen or dismissed."""
     if card.pick is None:
         return None
-    breakdown = programme.recommender.breakdown(card.id)
+    breakdown = personaliser.recommender.breakdown(card.id)
     behind = [card.anchor_id] if card.anchor_id else []
     behind += [film_id for film_id, effect in breakdown.films if effect > 0]
-    films = list(programme.plain_cards(behind).values())
+    films = list(plain_cards(personaliser, behind).values())
     return Why(card.pick, _bars(breakdown.signals), films[:FILMS_SHOWN])
 
 

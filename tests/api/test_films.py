@@ -3,14 +3,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from catalog.models import Film
-from recommender.serving.cards import Programme
+from recommender.serving.personaliser import Personaliser
 
 
 def test_picks_are_the_sites_own_and_give_their_reasons(trained, api, member):
     liked = Film.objects.get(community_id=1)
     api.send("patch", f"opinions/{liked.pk}", thumb=1)
     picks = api.films("picks", count=8)
-    assert [pick["id"] for pick in picks] == Programme(member).top(8)
+    assert [pick["id"] for pick in picks] == Personaliser(member).top(8)
     assert all(pick["reason"]["text"] and 0.5 <= pick["predicted_stars"] <= 5 for pick in picks)
     citing = [pick["reason"] for pick in picks if pick["reason"]["film_ids"] == [liked.pk]]
     assert citing and liked.title in citing[0]["text"]

@@ -7,7 +7,8 @@ from recommender.engine.arrays import Mask
 from recommender.engine.data.scale import HIGHEST
 from recommender.engine.serving.group import Attendee, choose_together
 from recommender.models import Seat
-from recommender.serving.cards import Card, Programme
+from recommender.serving.cards import Card, plain_cards
+from recommender.serving.personaliser import Personaliser
 
 PICKS = 13
 
@@ -29,18 +30,18 @@ class SharedPick:
     note: str
 
 
-def picks_for(seats: Sequence[Seat], programme: Programme, within: Mask) -> list[SharedPick]:
-    """`programme` is that of the person looking, whose own taps the cards show."""
+def picks_for(seats: Sequence[Seat], personaliser: Personaliser, within: Mask) -> list[SharedPick]:
+    """`personaliser` is that of the person looking, whose own taps the cards show."""
     attendees, names = [], []
     for seat in seats:
-        is_own = seat.member == programme.member
-        theirs = programme if is_own else programme.for_another(seat.member)
+        is_own = seat.member == personaliser.member
+        theirs = personaliser if is_own else personaliser.for_another(seat.member)
         attendees.append(
             Attendee(theirs.viewer, theirs.recommender, theirs.watchlist, seat.rewatches)
         )
         names.append("You" if is_own else seat.member.username)
         within = within & theirs.allowed
-    facts, among = programme.live.model.metadata, programme.catalogue.ids[within]
+    facts, among = personaliser.live.model.metadata, personaliser.catalogue.ids[within]
     choices = {each.film_id: each for each in choose_together(facts, attendees, PICKS, among)}
     return [
         SharedPick(
@@ -48,7 +49,7 @@ def picks_for(seats: Sequence[Seat], programme: Programme, within: Mask) -> list
             list(map(Fit, names, choices[card.id].stars)),
             _note(choices[card.id].watchlists, len(seats)),
         )
-        for card in programme.plain_cards(choices).values()
+        for card in plain_cards(personaliser, choices).values()
     ]
 
 

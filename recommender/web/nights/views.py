@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseLocation
 
 from accounts.http import MemberRequest, Request, came_from, members_only, render_page
 from recommender.models import Night, Seat
-from recommender.serving.cards import Programme
+from recommender.serving.personaliser import Personaliser
 from recommender.web.filters import Filters
 from recommender.web.nights import seating
 from recommender.web.nights.picks import picks_for
@@ -49,8 +49,8 @@ def night(request: MemberRequest, pk: int) -> HttpResponse:
         if len(seats) > 1:
             return HttpResponseLocation(request.path)
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    programme = Programme(request.user)
-    filters = Filters(request.GET, programme)
+    personaliser = Personaliser(request.user)
+    filters = Filters(request.GET, personaliser)
     context = {
         "night": seat.night,
         "seat": seat,
@@ -58,8 +58,8 @@ def night(request: MemberRequest, pk: int) -> HttpResponse:
         "is_host": seat.night.host_id == request.user.pk,
         "link": request.build_absolute_uri(reverse("invitation", args=[seat.night.invitation])),
         "filters": filters,
-        "picks": picks_for(seats, programme, filters.within()) if len(seats) > 1 else [],
-        "is_unknown": not len(programme.viewer.film_ids),
+        "picks": picks_for(seats, personaliser, filters.within()) if len(seats) > 1 else [],
+        "is_unknown": not len(personaliser.viewer.film_ids),
     }
     return render_page(request, "nights/night.html", context, "results")
 

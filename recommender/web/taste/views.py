@@ -3,7 +3,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.http import MemberRequest, members_only
-from recommender.serving.cards import Programme
+from recommender.serving.cards import plain_cards
+from recommender.serving.personaliser import Personaliser
 from recommender.web.taste import tallies
 from recommender.web.taste.crowd import differences
 from recommender.web.taste.diary import diary_of, mean_of_known
@@ -13,11 +14,13 @@ from recommender.web.taste.drivers import drivers
 @require_safe
 @members_only
 def taste(request: MemberRequest) -> HttpResponse:
-    programme = Programme(request.user)
-    diary = diary_of(request.user, programme.catalogue)
+    personaliser = Personaliser(request.user)
+    diary = diary_of(request.user, personaliser.catalogue)
     crowd = differences(diary)
     sides = {"You rated higher": crowd.higher, "You rated lower": crowd.lower} if crowd else {}
-    cards = programme.plain_cards(quarrel.film_id for side in sides.values() for quarrel in side)
+    cards = plain_cards(
+        personaliser, [quarrel.film_id for side in sides.values() for quarrel in side]
+    )
     context = {
         "watched": len(diary),
         "liked": int(diary.liked.sum()),

@@ -17,6 +17,7 @@ from recommender.web.titlecards.drawing import genre_art
 
 register = template.Library()
 register.filter(genre_art)
+register.filter(card_markup.art)
 register.filter(card_markup.tap_buttons)
 
 

@@ -1,0 +1,119 @@
+"""Who is asking, what they may be shown, and which of those films the model picks."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest
+
+from accounts.feedback import Feedback
+from accounts.guest import Thumb, thumbs_of
+from accounts.models import Member
+from accounts.opinions import feedback_of, watchlist_of
+from catalog.snapshot import CatalogueSnapshot, catalogue_snapshot
+from recommender.engine.arrays import Ints, Mask
+from recommender.engine.history import Viewer
+from recommender.engine.lazy import lazy
+from recommender.engine.serving.recommender import Recommender
+from recommender.serving.bridge import recommender_for, viewer_of, viewer_of_guest
+from recommender.serving.live import Live, live_model
+
+
+class Personaliser:
+    """Chooses films for one viewer, for the length of one request.
+
+    `allowed` is the one place that decides what they may be shown. Every list is drawn from it.
+    """
+
+    def __init__(
+        self, user: Member | AnonymousUser, thumbs: Mapping[int, Thumb] | None = None
+    ) -> None:
+        self.member = user if isinstance(user, Member) else None
+        self.thumbs = thumbs or {}  # a guest's
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Personaliser":
+        is_guest = not request.user.is_authenticated
+        return cls(request.user, thumbs_of(request) if is_guest else None)
+
+    def for_another(self, member: Member) -> "Personaliser":
+        """On the same model and catalogue, which could otherwise change between two people."""
+        other = Personaliser(member)
+        other.live, other.catalogue = self.live, self.catalogue
+        return other
+
+    @property
+    def is_personal(self) -> bool:
+        return bool(self.member or self.thumbs)
+
+    @lazy
+    def live(self) -> Live:
+        return live_model()
+
+    @lazy
+    def catalogue(self) -> CatalogueSnapshot:
+        """The films that exist now. A model may know others, so lists are drawn among these."""
+        return catalogue_snapshot()
+
+    @lazy
+    def recommender(self) -> Recommender:
+        return recommender_for(self.live.model, self.viewer)
+
+    @lazy
+    def viewer(self) -> Viewer:
+        return viewer_of(self.member) if self.member else viewer_of_guest(self.thumbs)
+
+    @property
+    def banned_genres(self) -> list[str]:
+        return self.member.banned_genres if self.member else []
+
+    @lazy
+    def allowed(self) -> Mask:
+        """For each film in the catalogue, whether it may be put before this viewer."""
+        return ~self.catalogue.in_genres(self.banned_genres)
+
+    @lazy
+    def watchlist(self) -> list[int]:
+        """The allowed films on it, the latest first."""
+        saved = np.array(watchlist_of(self.member) if self.member else [], np.int64)
+        return saved[self.allowed[self.catalogue.rows(saved)]].tolist()
+
+    def feedback_on(self, film_ids: list[int]) -> dict[int, Feedback]:
+        if self.member:
+            return feedback_of(self.member, film_ids)
+        return {
+            each: Feedback(thumb=self.thumbs[each].thumb)
+            for each in film_ids
+            if each in self.thumbs
+        }
+
+    def top(
+        self,
+        count: int,
+        *,
+        within: Mask | None = None,
+        exclude: Collection[int] = (),
+        **steering: float,
+    ) -> list[int]:
+        """`within` marks films in the catalogue; `steering` is as for `Recommender.top`."""
+        return self.recommender.top(count, among=self._among(within), exclude=exclude, **steering)
+
+    def similar(
+        self,
+        film_ids: Sequence[int],
+        count: int,
+        *,
+        within: Mask | None = None,
+        exclude: Collection[int] = (),
+        **steering: float,
+    ) -> list[int]:
+        """Takes what `top` does."""
+        among = self._among(within)
+        return self.recommender.similar(film_ids, count, among=among, exclude=exclude, **steering)
+
+    def _among(self, within: Mask | None) -> Ints:
+        return self._allowed_ids if within is None else self.catalogue.ids[self.allowed & within]
+
+    @lazy
+    def _allowed_ids(self) -> Ints:
+        return self.catalogue.ids[self.allowed]
