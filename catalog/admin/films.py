@@ -10,8 +10,8 @@ from django.db.models import Case, Q, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from catalog.admin.film_form import FilmForm, numbered
 from catalog.admin.read_only import ReadOnlyAdmin
-from catalog.forms.film import FilmForm
 from catalog.merging import merge_films
 from catalog.models import CommunitySet, Film
 from catalog.posters.showing import poster_image
@@ -49,7 +49,8 @@ class FilmAdmin(admin.ModelAdmin):
     actions = ("merge",)
     readonly_fields = ("current_poster", "community_id", "ratings", "mean", "edited")
     fieldsets = (
-        (None, {"fields": ("title", "year", "other_titles", "runtime", "genres", "languages")}),
+        (None, {"fields": ("namesake", "title", "year")}),
+        (None, {"fields": ("other_titles", "runtime", "genres", "languages")}),
         ("About", {"fields": ("overview", "overview_source", "directors", "cast", "tags")}),
         ("Poster", {"fields": ("current_poster", "new_poster", "remove_poster")}),
         ("Outside ids", {"fields": ("imdb_id", "tmdb_id")}),
@@ -69,6 +70,11 @@ class FilmAdmin(admin.ModelAdmin):
             places = (When(pk=pk, then=place) for place, pk in enumerate(ids))
             queryset = queryset.order_by(Case(*places))
         return queryset.filter(pk__in=ids), False
+
+    def save_model(self, request: HttpRequest, obj: Film, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if form.namesakes:
+            messages.warning(request, f"The catalogue also has {numbered(form.namesakes)}.")
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would list who has rated each film, and the reasons that members were shown."""

@@ -6,13 +6,14 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Count, Max, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
 from catalog import scheduling
-from catalog.forms.sources import PostersForm, SetForm, SourcesForm
+from catalog.admin.source_forms import PostersForm, SetForm, SourcesForm
 from catalog.importing import published
 from catalog.models import CommunitySet, Film, Import, Sources, Update
 from catalog.posters.addresses import WIKIPEDIA_LIMITS, withheld
@@ -41,16 +42,16 @@ class SourcesAdmin(admin.ModelAdmin):
         sources = Sources.current()
         if not sources.offered:
             Sources.note(offered=True)
-        forms: dict[str, AnyForm] = {
-            "set": SetForm(**_submitted(request, "set")),
-            "posters": PostersForm(**_submitted(request, "posters")),
-            "sources": SourcesForm(**_submitted(request, "sources"), instance=Sources.current()),
+        forms = {
+            "set": SetForm(),
+            "posters": PostersForm(),
+            "sources": SourcesForm(instance=sources),
         }
-        if (form := forms.get(request.POST.get("form", ""))) is not None:
-            if form.is_valid():
-                outcome = _act_on(form)
-                self.log_change(request, sources, outcome)
-                messages.success(request, outcome)
+        if (name := request.POST.get("form")) in forms:
+            forms[name], done = _submit(name, request)
+            if done:
+                self.log_change(request, sources, done)
+                messages.success(request, done)
                 return redirect(f"admin:{PAGE}")
             messages.error(request, "Nothing was changed. See the problem marked below.")
         context = {
@@ -79,17 +80,20 @@ class SourcesAdmin(admin.ModelAdmin):
             raise PermissionDenied
 
 
-def _submitted(request: HttpRequest, name: str) -> dict[str, Any]:
-    is_this_one = request.POST.get("form") == name
-    return {"data": request.POST, "files": request.FILES} if is_this_one else {}
-
-
-def _act_on(form: AnyForm) -> str:
-    if not isinstance(form, SourcesForm):
-        return f"{scheduling.request_import(form.job())} has been queued."
-    form.save()
+def _submit(name: str, request: HttpRequest) -> tuple[AnyForm, str]:
+    """Give the bound form and, if it was valid, what was done."""
+    form: AnyForm
+    if name != "sources":
+        form = (SetForm if name == "set" else PostersForm)(request.POST, request.FILES)
+        job = form.is_valid() and scheduling.request_import(form.job())
+        return form, f"{job} has been queued." if job else ""
+    with transaction.atomic():
+        form = SourcesForm(request.POST, instance=Sources.lock())
+        if not form.is_valid():
+            return form, ""
+        form.save()
     queued = scheduling.request_update()
-    return "Saved. Fetching has been queued." if queued else "Saved. Nothing is waiting."
+    return form, "Saved. Fetching has been queued." if queued else "Saved. Nothing is waiting."
 
 
 def _activity() -> dict[str, Any]:

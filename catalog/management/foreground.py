@@ -6,6 +6,7 @@ from argparse import ArgumentTypeError
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.core.management.base import CommandError
 from django.db.models import Model
 from django.forms import ModelForm
@@ -50,7 +51,8 @@ def amended(kind: type[Form], instance: Model, options: Mapping[str, Any]) -> Fo
     form = kind(data, instance=instance)
     if not form.is_valid():
         problems = (
-            f"--{name.replace('_', '-')}: {' '.join(map(str, errors))}"
+            ("" if name == NON_FIELD_ERRORS else f"--{name.replace('_', '-')}: ")
+            + " ".join(map(str, errors))
             for name, errors in form.errors.items()
         )
         raise CommandError("\n".join(problems))

@@ -39,6 +39,10 @@ class Sources(models.Model):
         return cls.objects.filter(pk=1).first() or cls(pk=1)
 
     @classmethod
+    def lock(cls) -> Sources:
+        return cls.objects.select_for_update().get_or_create(pk=1)[0]
+
+    @classmethod
     def note(cls, **fields: Any) -> None:
         """Set some fields, without undoing what an admin has meanwhile done to the others."""
         cls.objects.update_or_create(pk=1, defaults=fields)

@@ -3,7 +3,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
-from catalog.forms.sources import SourcesForm
+from django.db import transaction
+
+from catalog.admin.source_forms import SourcesForm
 from catalog.management.foreground import amended
 from catalog.models import Sources
 from catalog.posters.addresses import WIKIPEDIA_LIMITS
@@ -24,8 +26,9 @@ class Command(DatabaseCommand):
             how = OPTIONS.get(field.name, {"action": BooleanOptionalAction})
             parser.add_argument(f"--{field.name.replace('_', '-')}", help=str(field.label), **how)
 
+    @transaction.atomic
     def handle(self, *args: Any, **options: Any) -> None:
-        form = amended(SourcesForm, Sources.current(), options)
+        form = amended(SourcesForm, Sources.lock(), options)
         sources = form.save() if form.has_changed() else form.instance
         for name in form.fields:
             value = getattr(sources, name)

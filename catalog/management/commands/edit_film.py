@@ -7,9 +7,9 @@ from django.core.management.base import CommandError
 from django.db import transaction
 from django.forms import MultipleChoiceField
 
-from catalog.forms.film import FilmForm, LinesField
+from catalog.admin.film_form import FilmForm, LinesField, numbered
 from catalog.management.foreground import amended, positive
-from catalog.models import Film
+from catalog.models import Edition, Film
 from jobs.commands import DatabaseCommand
 
 
@@ -23,11 +23,18 @@ class Command(DatabaseCommand):
         for name in FilmForm.Meta.fields:
             is_list = isinstance(FilmForm.base_fields[name], LinesField | MultipleChoiceField)
             parser.add_argument(f"--{name.replace('_', '-')}", nargs="*" if is_list else None)
+        parser.add_argument(
+            "--namesake", action="store_true", help="it differs from a film of this title and year"
+        )
 
     @transaction.atomic
     def handle(self, *args: Any, film: int | None, **options: Any) -> None:
+        Edition.lock()
         instance = Film.objects.filter(pk=film).first() if film else Film()
         if instance is None:
             raise CommandError(f"There is no film {film}.")
-        saved = amended(FilmForm, instance, options).save()
+        form = amended(FilmForm, instance, options)
+        saved = form.save()
         self.stdout.write(f"{'Changed' if film else 'Added'} film {saved.pk}: {saved}")
+        if form.namesakes:
+            self.stdout.write(f"The catalogue also has {numbered(form.namesakes)}.")

@@ -8,7 +8,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from catalog import scheduling
-from catalog.forms.sources import HIGHEST_MARKS
+from catalog.admin.source_forms import HIGHEST_MARKS
 from catalog.importing.published import PUBLISHED
 from catalog.management.foreground import run_here
 from catalog.models import Import

@@ -12,7 +12,8 @@ from django.core.validators import URLValidator, validate_email
 from django.utils import timezone
 
 from catalog import scheduling
-from catalog.forms.film import LinesField
+from catalog.admin.concurrent_edits import ConcurrentEditsForm
+from catalog.admin.film_form import LinesField
 from catalog.importing.published import PUBLISHED
 from catalog.models import Film, Import, Sources
 from catalog.posters.addresses import remove_wikipedias
@@ -72,7 +73,7 @@ class PostersForm(forms.Form):
         return Import(kind=Import.Kind.POSTERS, source=upload.name, upload=upload)
 
 
-class SourcesForm(forms.ModelForm):
+class SourcesForm(ConcurrentEditsForm):
     poster_hosts = LinesField(rows=2)
 
     class Meta:

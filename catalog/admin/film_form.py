@@ -7,12 +7,17 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 
 from catalog import signals
-from catalog.models import IDENTIFYING, OWN_POSTER, URL_LENGTH, Film
+from catalog.admin.concurrent_edits import ConcurrentEditsForm
+from catalog.models import IDENTIFYING, OWN_POSTER, URL_LENGTH, Edition, Film
 from catalog.posters.stored import store
+from catalog.search import search
 from catalog.text.genres import GENRES
 from catalog.text.words import distinct
+
+MOST_NAMESAKES = 50
 
 
 class LinesField(forms.CharField):
@@ -45,7 +50,11 @@ class ImdbField(forms.IntegerField):
         return super().to_python(pasted[1] if pasted else value)
 
 
-class FilmForm(forms.ModelForm):
+class FilmForm(ConcurrentEditsForm):
+    # Shown only once there is a film to be told apart from.
+    namesake = forms.BooleanField(
+        label="It is a different film", required=False, widget=forms.HiddenInput
+    )
     other_titles = LinesField(rows=2)
     year = forms.IntegerField(required=False, min_value=1870, max_value=2100)
     genres = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
@@ -82,8 +91,11 @@ class FilmForm(forms.ModelForm):
             *("directors", "cast", "tags", "languages", "imdb_id", "tmdb_id"),
         )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, data: Any = None, *args: Any, **kwargs: Any) -> None:
+        if data is not None:
+            Edition.lock()  # so that the second of a double click's requests sees the first's film
+        super().__init__(data, *args, **kwargs)
+        self.namesakes: list[Film] = []
         if isinstance(genres := self.fields.get("genres"), forms.ChoiceField):
             genres.choices = [(name, name) for name in sorted({*GENRES, *self.instance.genres})]
 
@@ -107,15 +119,30 @@ class FilmForm(forms.ModelForm):
         except images.BadImageError as error:
             raise ValidationError(f"The file {error}.") from None
 
+    def clean(self) -> None:
+        super().clean()
+        if self.errors or not {"title", "year"} & set(self.changed_data):
+            return
+        title, year = self.cleaned_data["title"], self.cleaned_data["year"]
+        found = search(title, MOST_NAMESAKES)
+        same_title = Q(title=title) | Q(pk__in=found.ids[found.exact].tolist())
+        others = Film.objects.filter(same_title).exclude(pk=self.instance.pk)
+        self.namesakes = list(others.order_by("year", "pk"))
+        # Sources often differ by a year.
+        alike = [f for f in self.namesakes if not (f.year and year) or abs(f.year - year) <= 1]
+        if self.instance.pk is None and (
+            added := [film for film in alike if film.edits == self._entered()]
+        ):
+            raise ValidationError(f"It has been added already, as {numbered(added)}.")
+        if alike and not self.cleaned_data["namesake"]:
+            self.fields["namesake"].widget = forms.CheckboxInput()
+            self.add_error("namesake", f"The catalogue already has {numbered(alike)}.")
+
     def save(self, commit: bool = True) -> Film:
         """Note which fields the admin set, so that imports leave them alone."""
         film = self.instance
-        for name in set(self.changed_data) & set(FilmForm.Meta.fields):
-            value = self.cleaned_data[name]
-            if film.pk is None:
-                film.edits[name] = value
-            elif value != self.initial[name]:
-                film.edits.setdefault(name, self.initial[name])
+        for name, value in self._entered().items():
+            film.edits.setdefault(name, self.initial[name] if film.pk else value)
         if (image := self.cleaned_data["new_poster"]) or self.cleaned_data["remove_poster"]:
             film.edits.setdefault("poster", film.poster)
             film.poster, film.poster_source = store(image) if image else "", OWN_POSTER
@@ -125,3 +152,11 @@ class FilmForm(forms.ModelForm):
         if "imdb_id" in self.changed_data:
             film.wikidata_id = None
         return super().save(commit)
+
+    def _entered(self) -> dict[str, Any]:
+        changed = (name for name in self.changed_data if name in FilmForm.Meta.fields)
+        return {name: self.cleaned_data[name] for name in changed}
+
+
+def numbered(films: list[Film]) -> str:
+    return "; ".join(f"{film}, film {film.pk}" for film in films)
