@@ -34,4 +34,6 @@ def test_the_weighted_sum_recovers_the_weights_behind_stars():
 @pytest.mark.parametrize("name", ["weighted_sum", "trees"])
 def test_a_rising_column_never_counts_against_a_film(name):
     combiner = fitted(name, Examples(FEATURES, WORTH), directions=(0, 1, 0))
-    assert (combiner.predict(FEATURES + np.float32([0, 1, 0])) >= combiner.predict(FEATURES)).all()
+    before = combiner.predict(FEATURES)
+    assert (combiner.predict(FEATURES + np.float32([0, 1, 0])) >= before).all()
+    assert np.corrcoef(before, FEATURES[:, 0])[0, 1] > 0.9

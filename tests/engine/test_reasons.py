@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from recommender.engine.serving.reasons import Kind, Reason
@@ -23,7 +23,9 @@ def score(model, liked, disliked, film):
 def test_a_cited_film_was_liked_and_the_pick_falls_without_it(model, watched):
     disliked, liked = watched[: len(watched) // 3], watched[len(watched) // 3 :]
     recommender = model.recommender_for(viewer(liked, disliked))
-    for pick in recommender.explain(recommender.top(4)):
+    picks = recommender.explain(recommender.top(4))
+    assume(any(pick.reason.film_ids for pick in picks))  # Fails the test if none ever cites.
+    for pick in picks:
         assert set(pick.reason.film_ids) <= set(liked)
         for cited in pick.reason.film_ids:
             rest = [film for film in liked if film != cited]

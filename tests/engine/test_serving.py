@@ -19,8 +19,8 @@ ASK_EVERYTHING = """
 import sys
 from pathlib import Path
 import numpy as np
-from recommender.engine import bundle
 from recommender.engine.history import Viewer
+from recommender.engine.serving import bundle
 
 model = bundle.load(Path(sys.argv[1]))
 model.warm_up()
@@ -30,9 +30,10 @@ from numba.core import event
 with event.install_recorder("numba:compiler_lock") as compiling:
     for count in (0, 1, 200):
         ids = model.metadata.ids[:count]
-        advice = model.advise(Viewer(ids, 1.0 + ids % 5, 1e5 * ids, genres=("Horror",)))
-        advice.explain(advice.top(20, obscurity=0.5, min_stars=2) + advice.similar([230], 5))
-        advice.anchors(3), advice.breakdown(231), advice.stars([232], np.array([1e6]))
+        viewer = Viewer(ids, 1.0 + ids % 5, 1e5 * ids, genres=("Horror",))
+        ask = model.recommender_for(viewer)
+        ask.explain(ask.top(20, obscurity=0.5, min_stars=2) + ask.similar([230], 5))
+        ask.anchors(3), ask.breakdown(231), ask.stars([232], np.array([1e6]))
 print(len(compiling.buffer), *{"torch", "xgboost", "sklearn", "pandas"} & {*sys.modules})
 """
 

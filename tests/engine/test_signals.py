@@ -8,18 +8,21 @@ import pytest
 from recommender.engine.history import History
 from recommender.engine.parts import use
 from recommender.engine.recipes import RECIPES
+from recommender.engine.signals.base import Signal
 from tests.engine import planted
 
 BLENDS = [blend for recipe in RECIPES.values() for blend in (recipe.stars, recipe.order) if blend]
 PARTS = {part.name: part for blend in BLENDS for part in blend.signals} | {"basics": use("basics")}
-# These see no taste in one history, by design, or blur it with noise.
-IMPERSONAL = {"popularity", "debuts", "habits", "means", "strengths", "people_clusters"}
-IMPERSONAL |= {"basics", "private_neighbours"}
+# On so few raters, the usual noise would make its tests a matter of luck.
+PARTS["private_neighbours"] = PARTS["private_neighbours"].changed(epsilon=1000)
+# By design, their first column is blind to genre.
+IMPERSONAL = {"popularity", "debuts", "habits", "means", "strengths", "people_clusters", "basics"}
 
 EVERYTHING = np.arange(240)
 HORROR, COMEDY = (np.array(planted.ids_of(genre)) - 1 for genre in ("Horror", "Comedy"))
 FILMS = np.concatenate([COMEDY[:3], HORROR[:6]])
 FAN = History.of(FILMS, np.array([2, 1.5, 2.5, 5, 4.5, 4, 5, 4.5, 5]), 60.0 * np.arange(9))
+COMEDY_FAN = replace(FAN, films=np.concatenate([HORROR[:3], COMEDY[:6]]))
 
 
 @pytest.fixture(scope="module")
@@ -75,14 +78,23 @@ def test_read_only_copies_of_its_arrays_are_all_that_it_needs(signal, name):
     np.testing.assert_allclose(rebuilt.score(FAN, EVERYTHING), signal.score(FAN, EVERYTHING))
 
 
-def test_evidence_links_each_own_film_to_each_film_asked_about(signal):
-    evidence = signal.evidence(FAN, EVERYTHING[:5])
-    assert evidence is None or evidence.shape == (len(FAN), 5)
+def horror_above_comedy(per_film):
+    """The share of pairs of an unseen horror film and an unseen comedy in which horror leads."""
+    return (per_film[HORROR[6:], None] > per_film[COMEDY[6:]]).mean()
 
 
-def test_a_personal_signal_finds_the_planted_taste(signal, name):
-    scores = signal.score(FAN, EVERYTHING)[0, :, 0]
-    assert name in IMPERSONAL or scores[HORROR[6:]].mean() > scores[COMEDY[6:]].mean()
+def test_a_signal_tells_a_horror_fan_from_a_comedy_fan_unless_it_is_impersonal(signal, name):
+    # The difference cancels whatever a film would score for anyone.
+    lift = (signal.score(FAN, EVERYTHING) - signal.score(COMEDY_FAN, EVERYTHING))[0, :, 0]
+    assert (horror_above_comedy(lift) > 0.8) == (name not in IMPERSONAL)
+
+
+def test_evidence_links_a_liked_film_to_its_own_kind(signal, name):
+    if type(signal).evidence is Signal.evidence:
+        pytest.skip("It gives no evidence.")
+    evidence = signal.evidence(FAN, EVERYTHING)
+    assert evidence.shape == (len(FAN), 240)
+    assert horror_above_comedy(evidence[FAN.liked].sum(axis=0)) > 0.8 or name in IMPERSONAL
 
 
 def test_a_rating_with_no_time_scores_as_when_no_times_are_given(signal):
@@ -93,7 +105,9 @@ def test_a_rating_with_no_time_scores_as_when_no_times_are_given(signal):
 def test_members_are_never_kept_as_neighbours(data):
     public = np.arange(data.shape[0]) >= 50
     fitted = PARTS["kindred"].build("signals").fit(replace(data, public=public))
+    turned = replace(data, public=public, stars=np.where(public[data.viewers], data.stars, 1))
     assert fitted.arrays["tastes.shape"][1] == public.sum()
+    np.testing.assert_equal(PARTS["kindred"].build("signals").fit(turned).arrays, fitted.arrays)
 
 
 def test_a_sweep_orders_the_catalogue_as_scoring_it_would(signal):

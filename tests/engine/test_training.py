@@ -28,6 +28,7 @@ def test_a_replay_knows_only_the_past():
     data = planted.dataset()
     for replay in plan.replays(len(data)):
         known = replay.known(data)
+        assert known.mean() == pytest.approx(replay.start, abs=0.001)
         assert data.times[known].max() <= data.times[~known].min()
 
 
