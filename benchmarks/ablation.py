@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from recommender.engine.ensemble import Ensemble
 from recommender.engine.recipes import DEFAULT, RECIPES
+from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.training import pipeline, plan, replay, stacking
 from recommender.lab.sources import from_files
 

@@ -19,8 +19,8 @@ import torch
 from recommender.engine.data.scale import HIGHEST, LOWEST
 from recommender.engine.dataset import Dataset
 from recommender.engine.evaluation.splits import random_folds
-from recommender.engine.neural.compression import compress
-from recommender.engine.numerics.measures import rmse
+from recommender.engine.numerics.compression import compress
+from recommender.engine.numerics.metrics import rmse
 from recommender.engine.parts import use
 from recommender.engine.signals.base import Signal
 from recommender.lab.sources import from_files

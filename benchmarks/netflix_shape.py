@@ -13,7 +13,7 @@ from benchmarks import synthetic
 from benchmarks.timing import peak_gigabytes, timed
 from recommender.engine.data.films import Films
 from recommender.engine.dataset import Dataset
-from recommender.engine.numerics.measures import rmse
+from recommender.engine.numerics.metrics import rmse
 from recommender.engine.signals.als import Als
 
 RATINGS, VIEWERS, FILMS = 51_000_000, 480_000, 17_770

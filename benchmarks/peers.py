@@ -23,7 +23,7 @@ from benchmarks.timing import peak_gigabytes, timed
 from benchmarks.trainers import Fitted
 from recommender.engine.dataset import Dataset
 from recommender.engine.evaluation.splits import random_folds
-from recommender.engine.numerics.measures import rmse
+from recommender.engine.numerics.metrics import rmse
 from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.engine.serving import bundle
 from recommender.engine.serving.model import Model

@@ -4,3 +4,7 @@ class CannotTrain(Exception):
 
 class BadBundle(Exception):
     """A saved model is damaged, or in a format that this version does not read."""
+
+
+class BadExperiment(Exception):
+    """The experiment cannot be run as asked; the message says why."""

@@ -12,8 +12,7 @@ from catalog.datasets import Scale
 from catalog.tables import BadInput
 from jobs.commands import DatabaseCommand
 from jobs.progress import Progress, progress_bars, silent
-from recommender.engine.errors import CannotTrain
-from recommender.engine.evaluation.errors import BadExperiment
+from recommender.engine.errors import BadExperiment, CannotTrain
 from recommender.lab import evaluating, sources
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from jobs.progress import Progress
+from recommender.engine.errors import BadExperiment
 from recommender.engine.evaluation import baselines as surprise
 from recommender.engine.evaluation import experiment, splits
-from recommender.engine.evaluation.errors import BadExperiment
-from recommender.engine.evaluation.examination import Examination
+from recommender.engine.evaluation.evaluator import Examination
 from recommender.engine.evaluation.splits import Split
 from recommender.engine.parts import Recipe
 from recommender.engine.training.pipeline import FEWEST_RATINGS

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from jobs.progress import Progress
 from recommender.engine.evaluation import search
-from recommender.engine.evaluation.examination import Examination
+from recommender.engine.evaluation.evaluator import Examination
 from recommender.engine.evaluation.variations import with_settings
 from recommender.engine.parts import Recipe
 from recommender.lab import evaluating, tunings

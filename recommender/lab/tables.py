@@ -7,8 +7,8 @@ from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Column, Table
 
-from recommender.engine.evaluation.examination import ALL, Results
-from recommender.engine.evaluation.figures import Figures
+from recommender.engine.evaluation.evaluator import ALL, Results
+from recommender.engine.evaluation.metrics import Figures
 from recommender.engine.training.report import ENSEMBLE
 
 STARS = {"rmse": "RMSE", "mae": "MAE", "correlation": "Correlation"}

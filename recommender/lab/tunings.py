@@ -4,7 +4,7 @@ import logging
 
 from django.db import transaction
 
-from recommender.engine.evaluation.errors import BadExperiment
+from recommender.engine.errors import BadExperiment
 from recommender.engine.evaluation.variations import with_settings
 from recommender.engine.parts import Recipe
 from recommender.engine.recipes import RECIPES

@@ -17,9 +17,9 @@ from recommender.engine.data.scale import CRITERIA, DISLIKE, LIKE
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import Viewer
 from recommender.engine.serving import untrained
+from recommender.engine.serving.cold_start import MOST_STAND_INS, SKETCHED
 from recommender.engine.serving.model import Model
 from recommender.engine.serving.recommender import Recommender
-from recommender.engine.serving.stand_ins import MOST_STAND_INS, SKETCHED
 from recommender.serving.unix_time import EpochSeconds
 
 TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}

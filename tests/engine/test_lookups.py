@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender.engine.arrays import best
-from recommender.engine.data.film_metadata import FilmMetadata
 from recommender.engine.data.labels import Labels
+from recommender.engine.serving.film_metadata import FilmMetadata
 
 # Multiples of 64 share their low bits.
 ids = st.one_of(st.integers(0, 40), st.integers(0, 9).map(lambda n: 64 * n), st.integers(0, 2**62))

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from recommender.engine.data.film_metadata import FilmMetadata
 from recommender.engine.data.films import Films
 from recommender.engine.data.franchises import first_parts
+from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.variety import varied
 
 

@@ -8,7 +8,7 @@ from django.core.management import CommandError
 
 from catalog.models import Film
 from recommender.engine.evaluation import baselines
-from recommender.engine.evaluation.examination import Examination
+from recommender.engine.evaluation.evaluator import Examination
 from recommender.engine.evaluation.experiment import fit
 from recommender.engine.evaluation.systems import Trained
 from recommender.lab import evaluating, sources

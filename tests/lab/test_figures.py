@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import ndcg_score
 
 from recommender.engine.dataset import Dataset
-from recommender.engine.evaluation.figures import ListJudge, averaged, star_figures
+from recommender.engine.evaluation.metrics import ListJudge, averaged, star_figures
 from recommender.engine.evaluation.splits import consecutive_folds
 from tests.engine import planted
 

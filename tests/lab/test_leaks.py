@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from recommender.engine.arrays import nest
-from recommender.engine.evaluation.examination import Examination
+from recommender.engine.evaluation.evaluator import Examination
 from recommender.engine.evaluation.experiment import fit
 from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.lab import evaluating

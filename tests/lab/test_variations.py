@@ -1,7 +1,7 @@
 import pytest
 
+from recommender.engine.errors import BadExperiment
 from recommender.engine.evaluation import search
-from recommender.engine.evaluation.errors import BadExperiment
 from recommender.engine.evaluation.variations import settings_of, with_settings, without
 from recommender.engine.parts import Blend, Recipe, use
 from recommender.engine.recipes import RECIPES

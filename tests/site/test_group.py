@@ -6,9 +6,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recommender.engine.data.film_metadata import FilmMetadata
 from recommender.engine.data.films import Films
 from recommender.engine.history import Viewer
+from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.group import WEAKEST_STARS, Attendee, choose_together
 
 IDS = np.arange(100)

@@ -7,8 +7,8 @@ from functools import partial
 from threadpoolctl import threadpool_limits
 
 from recommender.engine.evaluation.baselines import Baseline
-from recommender.engine.evaluation.examination import Examination, Results
-from recommender.engine.evaluation.figures import averaged
+from recommender.engine.evaluation.evaluator import Examination, Results
+from recommender.engine.evaluation.metrics import averaged
 from recommender.engine.evaluation.systems import Popular, System, Trained
 from recommender.engine.parts import Recipe
 from recommender.engine.serving.model import Model

@@ -6,7 +6,7 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, best, ratio
 from recommender.engine.dataset import Dataset
-from recommender.engine.ensemble import Ensemble
+from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.serving.model import Model
 
 VIEWERS = 24

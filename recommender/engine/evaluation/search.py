@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 from threadpoolctl import threadpool_limits
 
-from recommender.engine.errors import CannotTrain
+from recommender.engine.errors import BadExperiment, CannotTrain
 from recommender.engine.evaluation import variations
-from recommender.engine.evaluation.errors import BadExperiment
-from recommender.engine.evaluation.examination import ALL, Examination
+from recommender.engine.evaluation.evaluator import ALL, Examination
 from recommender.engine.evaluation.experiment import fit
 from recommender.engine.evaluation.systems import Trained
 from recommender.engine.parts import Recipe

@@ -9,9 +9,9 @@ import numpy as np
 from recommender.engine.arrays import Ints, Mask
 from recommender.engine.data.people import ANYONE
 from recommender.engine.dataset import Dataset
-from recommender.engine.evaluation.errors import BadExperiment
+from recommender.engine.errors import BadExperiment
 from recommender.engine.history import Viewer
-from recommender.engine.numerics.measures import TOP
+from recommender.engine.numerics.metrics import TOP
 
 NEWCOMER = 5  # ratings after which a replay first returns to a viewer who began with none
 

@@ -9,7 +9,7 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints, best
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import Viewer
-from recommender.engine.numerics.measures import TOP
+from recommender.engine.numerics.metrics import TOP
 from recommender.engine.serving.model import Model
 from recommender.engine.training.report import ENSEMBLE, POPULARITY
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from recommender.engine.evaluation.errors import BadExperiment
+from recommender.engine.errors import BadExperiment
 from recommender.engine.parts import Blend, Part, Recipe
 
 COMBINER = "combiner"

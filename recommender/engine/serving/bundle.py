@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from recommender.engine.arrays import nest, unnest
-from recommender.engine.data.film_metadata import FilmMetadata
-from recommender.engine.ensemble import Ensemble
 from recommender.engine.errors import BadBundle
 from recommender.engine.parts import Blend
+from recommender.engine.serving.ensemble import Ensemble
+from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.model import Model
 
 FORMAT = 2  # Raise it whenever a signal's arrays or columns change their meaning.

@@ -1,7 +1,7 @@
 """The pull of the genres that a viewer chose. Ratings cannot teach it, so it is a stated rule."""
 
 from recommender.engine.arrays import Floats, ratio
-from recommender.engine.data.film_metadata import FilmMetadata
+from recommender.engine.serving.film_metadata import FilmMetadata
 
 FIRST_PULL = 3.5  # in log-odds, with no history
 LASTING_PULL = 0.7

@@ -3,7 +3,7 @@
 import numpy as np
 
 from recommender.engine.arrays import Floats, Mask
-from recommender.engine.data.film_metadata import FilmMetadata
+from recommender.engine.serving.film_metadata import FilmMetadata
 
 # In log-odds, with the dial turned fully.
 FAME_WEIGHT = 4.5  # for each factor of e in a film's audience

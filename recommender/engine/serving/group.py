@@ -12,10 +12,10 @@ import numpy as np
 from scipy.special import logit
 
 from recommender.engine.arrays import Floats, Ints, Mask, best
-from recommender.engine.data.film_metadata import FilmMetadata
 from recommender.engine.data.scale import DUD, LIKED, NO_VERDICT
 from recommender.engine.history import Viewer
 from recommender.engine.lazy import lazy
+from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.recommender import Recommender
 from recommender.engine.serving.variety import varied
 

@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.engine.data.film_metadata import FilmMetadata
-from recommender.engine.ensemble import Ensemble
 from recommender.engine.history import Viewer
-from recommender.engine.serving.likeness import Memory, new_memory
+from recommender.engine.serving.cold_start import Sketch
+from recommender.engine.serving.ensemble import Ensemble
+from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.recommender import Recommender
-from recommender.engine.serving.stand_ins import Sketch
+from recommender.engine.serving.similar import Memory, new_memory
 
 
 @dataclass(frozen=True)

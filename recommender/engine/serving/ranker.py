@@ -3,12 +3,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.data.film_metadata import FilmMetadata
 from recommender.engine.data.scale import NO_VERDICT
-from recommender.engine.ensemble import Ensemble
 from recommender.engine.history import History
 from recommender.engine.lazy import lazy
-from recommender.engine.serving.scouting import Scouting
+from recommender.engine.serving.candidates import Scouting
+from recommender.engine.serving.ensemble import Ensemble
+from recommender.engine.serving.film_metadata import FilmMetadata
 
 ODDS_PER_STAR = 2.0
 LONGEST_HISTORY = 600  # Earlier films weigh next to nothing in the order, and cost time.

@@ -5,17 +5,17 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask
-from recommender.engine.data.film_metadata import FilmMetadata
 from recommender.engine.data.scale import HIGHEST, LOWEST, NO_VERDICT
-from recommender.engine.ensemble import Ensemble
 from recommender.engine.history import Viewer, average
-from recommender.engine.serving import likeness
+from recommender.engine.serving import similar
 from recommender.engine.serving.chosen_genres import genre_pull
+from recommender.engine.serving.cold_start import Sketch, rows_with_stand_ins
+from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.serving.explaining import Explainer
+from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.ranker import LONGEST_HISTORY, Ranker
 from recommender.engine.serving.reasons import Breakdown, Kind, Pick, Reason
 from recommender.engine.serving.selection import Selection
-from recommender.engine.serving.stand_ins import Sketch, rows_with_stand_ins
 from recommender.engine.serving.variety import varied
 
 Ids = Sequence[int] | Ints
@@ -31,7 +31,7 @@ class Recommender:
         order: Ensemble | None,
         viewer: Viewer,
         sketches: Mapping[int, Sketch],
-        memory: likeness.Memory,
+        memory: similar.Memory,
     ) -> None:
         self._facts, self._stars, self._memory = metadata, stars, memory
         self._viewer = viewer
@@ -86,7 +86,7 @@ class Recommender:
         given = self._facts.mask(film_ids)
         if not given.any():
             return []
-        alike = likeness.Likeness(self._ranker, np.flatnonzero(given), self._memory)
+        alike = similar.Likeness(self._ranker, np.flatnonzero(given), self._memory)
         close = alike.shared_genres >= SIMILAR_GENRES
         selection = Selection(self._facts, alike.scouting, alike.scores, self._predict, close)
         allowed = self._allowed(among, exclude) & ~given
@@ -95,7 +95,7 @@ class Recommender:
 
     def anchors(self, count: int) -> list[int]:
         known = self._facts.rows(self._recent_ids) >= 0
-        return self._ids(likeness.anchors(self._ranker, count, known))
+        return self._ids(similar.anchors(self._ranker, count, known))
 
     def scores(self, ids: Ids) -> Floats:
         """How well each film suits the viewer, from 0 to 1."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, best
-from recommender.engine.data.film_metadata import FilmMetadata
+from recommender.engine.serving.candidates import Scouting
 from recommender.engine.serving.fame_dial import fame_lean, favourites
-from recommender.engine.serving.scouting import Scouting
+from recommender.engine.serving.film_metadata import FilmMetadata
 
 STARS_AT_ONCE = 2000
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from recommender.engine.arrays import Floats, nest
-from recommender.engine.data.film_metadata import FilmMetadata
 from recommender.engine.data.films import Films
 from recommender.engine.data.scale import NO_VERDICT
 from recommender.engine.dataset import FILM_DOUBT
-from recommender.engine.ensemble import Ensemble
 from recommender.engine.parts import Blend, use
+from recommender.engine.serving.ensemble import Ensemble
+from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.model import Model
 from recommender.engine.signals.basics import Basics
 

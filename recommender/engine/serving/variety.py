@@ -3,7 +3,7 @@
 from collections import Counter
 
 from recommender.engine.arrays import Ints, Mask
-from recommender.engine.data.film_metadata import FilmMetadata
+from recommender.engine.serving.film_metadata import FilmMetadata
 
 STRETCH = 10
 MOST_OF_A_KIND = 3  # from one series or director within a stretch

@@ -4,7 +4,7 @@ import numpy as np
 
 from recommender.engine.arrays import Arrays
 from recommender.engine.dataset import Dataset
-from recommender.engine.numerics.factorisation import Factorisation
+from recommender.engine.signals.families.factorisation import Factorisation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +22,7 @@ class Als(Factorisation):
     sweeps: int = 8
 
     def learn(self, data: Dataset) -> Arrays:
-        from recommender.engine.numerics.alternation import alternate
+        from recommender.engine.numerics.als import alternate
 
         films = alternate(
             data.matrix(data.stars - data.mean),

@@ -10,7 +10,7 @@ from recommender.engine.arrays import Arrays, Floats, Ints, unit_rows
 from recommender.engine.data.films import leading_components
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.neural.compression import compress, dots_with_rows, rows_of
+from recommender.engine.numerics.compression import compress, dots_with_rows, rows_of
 from recommender.engine.numerics.small_systems import solve_each
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 

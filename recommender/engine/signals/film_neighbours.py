@@ -8,7 +8,7 @@ from recommender.engine.arrays import Arrays, Floats, Ints, pack, strongest, unp
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.numerics.baseline import fit_baseline
-from recommender.engine.numerics.neighbourhood import Neighbourhood
+from recommender.engine.signals.families.neighbourhood import Neighbourhood
 
 BLOCK = 512  # films whose likenesses are held at once
 

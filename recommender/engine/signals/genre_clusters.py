@@ -6,7 +6,7 @@ from recommender.engine.arrays import Arrays, Floats, Ints
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History, average
 from recommender.engine.numerics.baseline import fit_baseline, read_history
-from recommender.engine.numerics.clusters import find_centres, nearest
+from recommender.engine.numerics.kmeans import find_centres, nearest
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 

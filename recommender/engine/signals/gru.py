@@ -6,15 +6,15 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.history import History
-from recommender.engine.neural.compression import dots_with_rows
 from recommender.engine.neural.layers import Values
-from recommender.engine.neural.next_films import NextFilms
 from recommender.engine.neural.reader import Reader
+from recommender.engine.numerics.compression import dots_with_rows
 from recommender.engine.signals.base import RISING
+from recommender.engine.signals.families.next_item import NextFilms
 
 if TYPE_CHECKING:
     from recommender.engine.neural.batches import Batches
-    from recommender.engine.neural.film_table import FilmTable
+    from recommender.engine.neural.embeddings import FilmTable
     from recommender.engine.neural.training import Dropout
 
 STRIDE = 4  # Neighbouring steps have nearly the same future, so only some are trained on.

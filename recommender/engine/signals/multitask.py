@@ -7,9 +7,9 @@ from torch import Tensor, nn
 from recommender.engine.data.scale import LIKED
 from recommender.engine.dataset import Dataset
 from recommender.engine.neural.label_table import FIELDS, LabelTable
-from recommender.engine.neural.reading import Reading
-from recommender.engine.neural.stars_network import StarsNetwork
+from recommender.engine.neural.rating_heads import Reading
 from recommender.engine.signals.base import RISING
+from recommender.engine.signals.families.rating_network import StarsNetwork
 
 ODDS_PER_STAR = 2.0  # where the like head starts from
 

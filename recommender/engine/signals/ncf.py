@@ -6,13 +6,13 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.history import History
 from recommender.engine.neural.layers import Values
-from recommender.engine.neural.matcher import Matcher
-from recommender.engine.neural.next_films import NextFilms
+from recommender.engine.neural.neumf import Matcher
 from recommender.engine.signals.base import RISING, side_by_side
+from recommender.engine.signals.families.next_item import NextFilms
 
 if TYPE_CHECKING:
     from recommender.engine.neural.batches import Batches
-    from recommender.engine.neural.film_table import FilmTable
+    from recommender.engine.neural.embeddings import FilmTable
     from recommender.engine.neural.training import Dropout
 
 

@@ -3,9 +3,9 @@ from dataclasses import dataclass
 from torch import Tensor, nn
 
 from recommender.engine.neural import training
-from recommender.engine.neural.matcher import Matcher
-from recommender.engine.neural.reading import Reading
-from recommender.engine.neural.stars_network import StarsNetwork
+from recommender.engine.neural.neumf import Matcher
+from recommender.engine.neural.rating_heads import Reading
+from recommender.engine.signals.families.rating_network import StarsNetwork
 
 
 class Head(nn.Module):

@@ -7,7 +7,7 @@ from recommender.engine.data.people import ANYONE, encode, learn_coding
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.numerics.baseline import fit_baseline
-from recommender.engine.numerics.clusters import find_centres, nearest
+from recommender.engine.numerics.kmeans import find_centres, nearest
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 

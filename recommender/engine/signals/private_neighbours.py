@@ -8,8 +8,8 @@ from recommender.engine.arrays import Arrays, Floats, Ints, best, pack, unpack
 from recommender.engine.data.scale import NO_VERDICT
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.numerics.neighbourhood import Neighbourhood
 from recommender.engine.numerics.private_sums import agreement, film_totals
+from recommender.engine.signals.families.neighbourhood import Neighbourhood
 
 SHARES = {"counts": 0.1, "sums": 0.55, "agreement": 0.35}  # of the privacy budget
 FILM_SPREAD = 0.4  # in stars: how much films are assumed to differ

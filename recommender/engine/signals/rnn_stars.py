@@ -3,8 +3,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from recommender.engine.neural.reading import Reading
-from recommender.engine.neural.stars_network import StarsNetwork
+from recommender.engine.neural.rating_heads import Reading
+from recommender.engine.signals.families.rating_network import StarsNetwork
 
 
 class Head(nn.Module):

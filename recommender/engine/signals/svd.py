@@ -5,7 +5,7 @@ import numpy as np
 
 from recommender.engine.arrays import Arrays
 from recommender.engine.dataset import Dataset
-from recommender.engine.numerics.factorisation import Factorisation
+from recommender.engine.signals.families.factorisation import Factorisation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +22,7 @@ class Svd(Factorisation):
     rate: float = 0.02
 
     def learn(self, data: Dataset) -> Arrays:
-        from recommender.engine.numerics.descent import descend
+        from recommender.engine.numerics.sgd import descend
 
         learned = descend(
             data,

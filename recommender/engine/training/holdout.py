@@ -7,8 +7,8 @@ import numpy as np
 from recommender.engine.arrays import Mask
 from recommender.engine.combiners.base import Examples
 from recommender.engine.dataset import Dataset
-from recommender.engine.ensemble import Ensemble
 from recommender.engine.history import History
+from recommender.engine.serving.ensemble import Ensemble
 
 FOLDS = 10
 MOST_VIEWERS = 4000

@@ -9,10 +9,10 @@ import joblib
 from threadpoolctl import threadpool_limits
 
 from recommender.engine.arrays import Arrays
-from recommender.engine.data.film_metadata import FilmMetadata
 from recommender.engine.dataset import Dataset
 from recommender.engine.errors import CannotTrain
 from recommender.engine.parts import Recipe
+from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.model import Model
 from recommender.engine.training import plan
 from recommender.engine.training.plan import Step

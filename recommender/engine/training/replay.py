@@ -8,9 +8,9 @@ from recommender.engine.arrays import Floats, Ints, Mask, best
 from recommender.engine.combiners.base import Examples
 from recommender.engine.data.scale import DAY
 from recommender.engine.dataset import Dataset
-from recommender.engine.ensemble import Ensemble
 from recommender.engine.history import History
-from recommender.engine.numerics.measures import DISCOUNTS, TOP, ideal_gain
+from recommender.engine.numerics.metrics import DISCOUNTS, TOP, ideal_gain
+from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.serving.ranker import LONGEST_HISTORY
 
 MOST_MOMENTS = 1600  # in one replay

@@ -7,10 +7,10 @@ import numpy as np
 from recommender.engine.arrays import Arrays, nest
 from recommender.engine.combiners.base import Examples
 from recommender.engine.dataset import Dataset
-from recommender.engine.ensemble import Ensemble
 from recommender.engine.errors import CannotTrain
-from recommender.engine.numerics.measures import rmse
+from recommender.engine.numerics.metrics import rmse
 from recommender.engine.parts import Blend
+from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.training import plan, replay
 from recommender.engine.training.report import ENSEMBLE, POPULARITY
 

@@ -6,8 +6,8 @@ import pytest
 import surprise
 
 from recommender.engine.numerics import baseline
-from recommender.engine.numerics.alternation import refine
-from recommender.engine.numerics.descent import epoch
+from recommender.engine.numerics.als import refine
+from recommender.engine.numerics.sgd import epoch
 from recommender.engine.signals.als import Als
 from recommender.engine.signals.film_neighbours import FilmNeighbours
 from recommender.engine.signals.svdpp import Svdpp

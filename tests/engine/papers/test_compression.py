@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from recommender.engine.neural import training
-from recommender.engine.neural.compression import compress, expand
+from recommender.engine.numerics.compression import compress, expand
 from recommender.engine.signals.ncf_stars import NcfStars
 
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from recommender.engine.arrays import Floats, Ints, unit_rows
 from recommender.engine.dataset import Dataset
-from recommender.engine.numerics.measures import TOP, ndcg, rmse
+from recommender.engine.numerics.metrics import TOP, ndcg, rmse
 
 Figures = dict[str, float]
 

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from recommender.engine.arrays import Arrays, Floats, Ints, best, nest
 from recommender.engine.dataset import Dataset
-from recommender.engine.neural.compression import compress, rows_of
 from recommender.engine.neural.layers import Values
+from recommender.engine.numerics.compression import compress, rows_of
 from recommender.engine.signals.base import Signal
 
 if TYPE_CHECKING:
     from recommender.engine.neural.batches import Batches
-    from recommender.engine.neural.film_table import FilmTable
+    from recommender.engine.neural.embeddings import FilmTable
     from recommender.engine.neural.training import Dropout
 
 
@@ -46,7 +46,7 @@ class NextFilms(Signal):
     def learn(self, data: Dataset) -> Arrays:
         from recommender.engine.neural import training
         from recommender.engine.neural.batches import Batches, sampled_softmax_loss
-        from recommender.engine.neural.film_table import FilmTable
+        from recommender.engine.neural.embeddings import FilmTable
 
         device = training.training_device()
         table, weights = FilmTable(data, self.size), self.network.trainable(self.size)

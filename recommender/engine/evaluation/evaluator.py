@@ -9,7 +9,7 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Mask
 from recommender.engine.dataset import Dataset
-from recommender.engine.evaluation.figures import Figures, ListJudge, star_figures
+from recommender.engine.evaluation.metrics import Figures, ListJudge, star_figures
 from recommender.engine.evaluation.splits import Case, Split
 from recommender.engine.evaluation.systems import System
 

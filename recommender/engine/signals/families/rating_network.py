@@ -18,10 +18,10 @@ from recommender.engine.data.people import ANYONE, encode, learn_coding
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.neural import training
-from recommender.engine.neural.compression import compress, expand, rows_of
-from recommender.engine.neural.film_table import FilmTable
-from recommender.engine.neural.reading import Reading
+from recommender.engine.neural.embeddings import FilmTable
+from recommender.engine.neural.rating_heads import Reading
 from recommender.engine.numerics.baseline import VIEWER_DOUBT, fit_baseline, read_history
+from recommender.engine.numerics.compression import compress, expand, rows_of
 from recommender.engine.signals.base import RISING, Signal
 
 HIDDEN_SHARE = 0.3

@@ -7,7 +7,7 @@ from recommender.engine.arrays import Arrays, Floats, Ints, ratio, unnest
 from recommender.engine.combiners.base import Combiner
 from recommender.engine.history import History
 from recommender.engine.parts import Blend
-from recommender.engine.serving.scouting import Scouting, Sweep
+from recommender.engine.serving.candidates import Scouting, Sweep
 from recommender.engine.signals.base import Signal
 
 PLAIN_SHORTLIST = 240

@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 
 from recommender.engine.arrays import Ints
-from recommender.engine.data.film_metadata import FilmMetadata
 from recommender.engine.data.labels import Labels
+from recommender.engine.serving.film_metadata import FilmMetadata
 
 # A film's "genres", "directors" and "cast".
 Sketch: TypeAlias = Mapping[str, Sequence[str]]

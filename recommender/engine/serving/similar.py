@@ -10,8 +10,8 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints, Mask, best, ratio
 from recommender.engine.data.scale import HIGHEST
 from recommender.engine.history import History
+from recommender.engine.serving.candidates import DEPTH, Scouting
 from recommender.engine.serving.ranker import Ranker
-from recommender.engine.serving.scouting import DEPTH, Scouting
 
 FAME_DISCOUNT = 0.5  # the share taken off of what a film would score for anyone at all
 GENRE_WEIGHT = 2.0
