@@ -16,10 +16,12 @@ class RecommenderConfig(AppConfig):
     verbose_name = "Recommendations"
 
     def ready(self) -> None:
+        from recommender.serving.explanation_log import combine_entries
         from recommender.training.forgetting import mark_runs
         from recommender.training.scheduling import retrain_on_new_community
 
         post_migrate.connect(create_reviewers, sender=self)
+        signals.merging_films.connect(combine_entries)
         signals.community_changed.connect(retrain_on_new_community)
         member_deleted.connect(mark_runs)
 

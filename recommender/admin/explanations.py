@@ -14,6 +14,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
 from django.views.decorators.http import require_safe
 
+from catalog.admin.concurrent_edits import ConcurrentEditsForm
+from catalog.merging import successor
 from catalog.models import Film
 from recommender.admin import log_search
 from recommender.admin.export import csv_chunks
@@ -22,7 +24,7 @@ from recommender.admin.pages import PlainTitlesAdmin
 from recommender.models import Explanation
 
 # Admin would link the member, the film and the run to pages that a reviewer may not open.
-SHOWING = ("viewer", "film_page", "place", "shown_at", "outcome", "outcome_at")
+SHOWING = ("viewer", "film_page", "place", "shown_at", "repeated_at", "outcome", "outcome_at")
 CAUSE = ("kind", "shown_evidence", "shown_score", "shown_stars", "model_name")
 
 
@@ -52,8 +54,9 @@ class ExplanationAdmin(PlainTitlesAdmin):
     empty_value_display = ""
     # Listed only to switch the box on: get_search_results does the searching.
     search_fields = ["wording"]
-    search_help_text = "Finds words in the viewer's name, the film's title, the wording or a note."
+    search_help_text = 'Finds words and "phrases" in the viewer, the film, the wording or a note.'
 
+    form = ConcurrentEditsForm
     fieldsets = [
         (None, {"fields": SHOWING}),
         ("Why it was picked", {"fields": CAUSE}),
@@ -71,10 +74,6 @@ class ExplanationAdmin(PlainTitlesAdmin):
         """Only along with a member or a film, whose admin pages ask this too."""
         page = request.resolver_match.url_name if request.resolver_match else None
         return not (page or "").startswith("recommender_explanation")
-
-    def save_model(self, request: HttpRequest, obj: Explanation, form: Any, change: bool) -> None:
-        # An outcome may have arrived since the entry was read.
-        obj.save(update_fields=["flagged", "note"])
 
     @admin.display(description="Model")
     def model_name(self, entry: Explanation) -> str:
@@ -97,6 +96,8 @@ class ExplanationAdmin(PlainTitlesAdmin):
     @admin.display(description="Evidence")
     def shown_evidence(self, entry: Explanation) -> str:
         ids = entry.evidence.get("film_ids") or []
+        # Evidence keeps the ids of its day, which a merge may have retired.
+        ids = [successor(pk) or pk for pk in ids]
         films = Film.objects.in_bulk(ids)
         titles = ", ".join(str(films.get(pk, "a film since removed")) for pk in ids)
         lines = (

@@ -9,8 +9,6 @@ from django.http import HttpRequest
 from django.utils.functional import cached_property
 from django.utils.text import capfirst
 
-from recommender.lab.newest import newest
-
 RECENT_ROWS = 20_000
 
 
@@ -40,6 +38,17 @@ class CappedList(ChangeList):
         # Admin passes its paginator by when it shows every row.
         if not self.result_list.query.is_sliced:
             self.result_list = self.paginator.object_list
+
+
+def newest(rows: QuerySet, most: int, *, by: str) -> QuerySet:
+    """The last rows by an indexed column, in no order. Unlike a slice, they can be grouped.
+
+    It is a range of that index, which is far quicker to read than a list of ids.
+    """
+    first_left_out = rows.order_by(f"-{by}").values_list(by, flat=True)[most:].first()
+    if first_left_out is not None:
+        rows = rows.filter(**{f"{by}__gt": first_left_out})
+    return rows.order_by()
 
 
 def recent_values_filter(column: str, heading: str, label: str = "{}") -> type[admin.ListFilter]:

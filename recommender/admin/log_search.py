@@ -1,39 +1,54 @@
-"""Searches the explanation log in one reading of it. A text index would slow every write."""
+"""Searches the explanation log in one reading of it. A text index would slow every write.
 
-from django.db import connection
+Neither database ignores accents by itself, and SQLite knows the case of ASCII alone. So text is
+folded in Python: each wording as it is stored, and the far fewer names, titles and notes here.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+
 from django.db.models import Q, QuerySet
-from django.db.models.functions import Collate
-from django.db.models.lookups import IContains
+from django.db.models.expressions import RawSQL
 
 from accounts.models import Member
-from catalog.models import Film
-from recommender.models import Explanation
+from catalog.cached import keep_latest
+from catalog.models import Edition, Film
+from recommender.models.explanations import Explanation, fold
 
-MOST_WORDS = 10
-MOST_LISTED_IDS = 500
+MOST_TERMS = 10
+TERM = re.compile(r'["“„][^"“”]*["“”]|\S+')  # a quoted phrase, or a word
 
 
 def search(entries: QuerySet[Explanation], text: str) -> QuerySet[Explanation]:
-    """The entries in which each word is in the viewer's name, the title, the wording or a note."""
-    for word in text.split()[:MOST_WORDS]:
+    """The entries in which each term is in the viewer's name, the film, the wording or a note."""
+    terms = [term for term in map(fold, TERM.findall(text)) if term][:MOST_TERMS]
+    if not terms:
+        return entries.none() if text.strip() else entries
+    names = _folded(Member.objects.values_list("pk", "username"))
+    notes = _folded(Explanation.objects.exclude(note="").values_list("pk", "note"))
+    films = _film_labels(Edition.current().revision)
+    for term in terms:
         entries = entries.filter(
-            _wording_has(word)
-            | (~Q(note="") & Q(note__icontains=word))  # Nearly all notes are empty.
-            | Q(member__in=_ids(Member.objects.filter(username__icontains=word)))
-            | Q(film__in=_ids(Film.objects.filter(title__icontains=word)))
+            Q(folded_wording__contains=term)
+            | Q(member__in=_ids_with(term, names))
+            | Q(film__in=_ids_with(term, films))
+            | Q(pk__in=_ids_with(term, notes))
         )
     return entries
 
 
-def _wording_has(word: str) -> Q:
-    if connection.vendor == "postgresql" and word.isascii():
-        # Folding the case of ASCII alone takes half as long as doing it by the locale.
-        return Q(IContains(Collate("wording", "C"), word))
-    return Q(wording__icontains=word)
+@keep_latest
+def _film_labels(revision: int) -> dict[int, str]:
+    """Title and year, as the log prints them."""
+    films = Film.objects.values_list("pk", "title", "year")
+    return _folded((pk, f"{title} {year or ''}") for pk, title, year in films)
 
 
-def _ids(matches: QuerySet) -> list[int] | QuerySet:
-    """A list where it is short: PostgreSQL reads the log on one core if given a subquery."""
-    ids = matches.order_by().values_list("pk", flat=True)
-    first = list(ids[:MOST_LISTED_IDS])
-    return first if len(first) < MOST_LISTED_IDS else ids
+def _folded(texts: Iterable[tuple[int, str]]) -> dict[int, str]:
+    return {pk: fold(text) for pk, text in texts}
+
+
+def _ids_with(term: str, texts: Mapping[int, str]) -> RawSQL | list[int]:
+    """Written into the SQL, since a short word is in more titles than a query has parameters."""
+    ids = ",".join(f"{pk:d}" for pk, text in texts.items() if term in text)
+    return RawSQL(ids, ()) if ids else []

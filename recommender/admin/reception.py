@@ -1,19 +1,26 @@
 """Which kinds of reason, and which models, lead to likes."""
 
 import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
+from django.utils import timezone
 
-from recommender.admin.charts.rates import FEW, rates
+from accounts.feedback import DISLIKED_UP_TO, LIKED_FROM
+from recommender.admin.charts.rates import FEW, Tally, rates
+from recommender.admin.large_lists import newest
 from recommender.admin.pages import PageAdmin
-from recommender.lab import reception
-from recommender.models import Reception, TrainingRun
+from recommender.models import Explanation, Reception, TrainingRun
 from recommender.serving.wording import SENTENCES
 
 USUAL_DAYS = 30
+MOST_ENTRIES = 100_000
 
 
 class PeriodForm(forms.Form):
@@ -29,20 +36,51 @@ class ReceptionAdmin(PageAdmin):
         form = PeriodForm(request.GET or {"days": USUAL_DAYS})
         if not form.is_valid():
             return {"form": form}
-        tallies = reception.tallies(form.cleaned_data["days"])
+        since = timezone.now() - timedelta(days=form.cleaned_data["days"])
+        period = Explanation.objects.filter(shown_at__gte=since)
+        counted = newest(period, MOST_ENTRIES, by="shown_at").order_by("shown_at")
+        entries = list(counted.values_list("kind", "run_id", "outcome", "member_id", "film_id"))
+        kinds = _tallies((kind, outcome, who, film) for kind, _, outcome, who, film in entries)
+        runs = _tallies(entry[1:] for entry in entries)
+        totals = _tallies(("all", *entry[2:]) for entry in entries)
         recipes = dict(TrainingRun.objects.values_list("pk", "recipe"))
-        kinds = sorted(tallies.by_kind.items(), key=lambda pair: -pair[1].shown)
-        runs = sorted(tallies.by_run.items(), key=lambda pair: -(pair[0] or 0))
+        commonest = sorted(kinds, key=lambda kind: -kinds[kind].shown)
+        latest = sorted(runs, key=lambda pk: -(pk or 0))
         return {
             "form": form,
-            "total": tallies.total,
-            "capped": tallies.is_capped,
+            "total": totals.get("all", Tally(0, 0, 0)),
+            "capped": period[MOST_ENTRIES:].exists(),
             "few": FEW,
-            "by_kind": rates({_label(kind): own for kind, own in kinds}),
+            "liked_from": LIKED_FROM,
+            "disliked_up_to": DISLIKED_UP_TO,
+            "by_kind": rates({_label(kind): kinds[kind] for kind in commonest}),
             "by_run": rates(
-                {f"Run {pk} ({recipes[pk]})" if pk else "Untrained": own for pk, own in runs}
+                {f"Run {pk} ({recipes[pk]})" if pk else "Untrained": runs[pk] for pk in latest}
             ),
         }
+
+
+def _tallies(entries: Iterable[tuple[Any, str, int, int]]) -> dict[Any, Tally]:
+    """From each entry's group, outcome, member and film, oldest first.
+
+    A film counts once for a viewer. One tap marks an entry for each place and day, and people
+    open the pages of films that they like, so counting entries would inflate the likes.
+    """
+    groups: dict[Any, dict[tuple[int, int], str]] = defaultdict(dict)
+    for group, outcome, member_id, film_id in entries:
+        if outcome or (member_id, film_id) not in groups[group]:
+            groups[group][member_id, film_id] = outcome
+    verdicts = {group: Counter(map(_verdict, own.values())) for group, own in groups.items()}
+    return {group: Tally(own.total(), own[1], own[-1]) for group, own in verdicts.items()}
+
+
+@cache
+def _verdict(outcome: str) -> int:
+    """1 for a like, -1 for a dislike, otherwise 0."""
+    if outcome.endswith(" stars"):
+        stars = float(outcome.removesuffix(" stars"))
+        return (stars >= LIKED_FROM) - (stars <= DISLIKED_UP_TO)
+    return (outcome == "like") - (outcome == "dislike")
 
 
 def _label(kind: str) -> str:

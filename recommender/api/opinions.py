@@ -15,7 +15,7 @@ from recommender.api.films import FilmId, described, existing
 from recommender.api.schemas import DatedOpinion, Opinion, Opinions, Slice, Watchlist
 from recommender.serving.explanation_log import record_outcome
 from recommender.serving.personaliser import Personaliser
-from recommender.web.controls import Score, outcome
+from recommender.web.controls import Score
 
 router = Router()
 
@@ -85,8 +85,8 @@ def take_off_watchlist(request: ApiRequest, film_id: FilmId) -> Opinion:
 def _change(member: Member, film_id: int, wanted: dict[str, Any]) -> Opinion:
     film_id, how = existing(film_id), partial(_reach, wanted=wanted)
     change = opinions.change(member=member, film_id=film_id, how=how)
-    if telling := [tap for tap in _taps(wanted) if _after(change.before, tap) != change.before]:
-        record_outcome(member, film_id, outcome(telling[0]))
+    if change.after != change.before:
+        record_outcome(member, film_id, change.after)
     return Opinion.of(change.after)
 
 
@@ -101,7 +101,6 @@ def _reach(feedback: Feedback, wanted: dict[str, Any]) -> Feedback:
 
 
 def _taps(wanted: dict[str, Any]) -> Iterator[Tap | Score]:
-    """A verdict comes first, so that it is the one that the explanation log records."""
     if wanted.get("stars"):
         yield Score(wanted["stars"])
     if "thumb" in wanted:

@@ -1,8 +1,24 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Coalesce
 
 from catalog.models import Film
+from catalog.text.words import words
 from recommender.models.runs import TrainingRun
+
+
+def fold(text: str) -> str:
+    """Text as the log's search compares it: without case, accents or punctuation."""
+    return " ".join(words(text))
+
+
+class FoldedWordingField(models.TextField):
+    """Fills itself in, even in `bulk_create`."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        return fold(model_instance.wording)
 
 
 class Explanation(models.Model):
@@ -19,6 +35,7 @@ class Explanation(models.Model):
     film = models.ForeignKey(Film, models.CASCADE, related_name="+")
     place = models.TextField()
     wording = models.TextField()
+    folded_wording = FoldedWordingField(editable=False, db_default="")
     kind = models.CharField("kind of reason", max_length=50)
     evidence = models.JSONField()
     score = models.FloatField()
@@ -33,6 +50,7 @@ class Explanation(models.Model):
         verbose_name="model",
     )
     shown_at = models.DateTimeField("shown", db_index=True)
+    repeated_at = models.DateTimeField("last shown again", null=True, blank=True)
     day = models.DateField()
     outcome = models.CharField("what they did", max_length=50, blank=True)
     outcome_at = models.DateTimeField("when they did it", null=True, blank=True)
@@ -46,12 +64,17 @@ class Explanation(models.Model):
         permissions = [("flag_explanation", "Can flag an explanation with a note")]
         constraints = [
             models.UniqueConstraint(
-                fields=["member", "film", "day", "place", "wording"], name="one_entry_a_day"
+                *("member", "film", "day", "place", "wording"),
+                Coalesce(
+                    "run", 0, output_field=models.BigIntegerField()
+                ),  # Nulls would never clash.
+                name="one_entry_a_day",
             )
         ]
         indexes = [
             models.Index(fields=["shown_at"], condition=models.Q(flagged=True), name="flagged"),
             models.Index(fields=["run", "shown_at"], name="by_run"),
+            models.Index(fields=["id"], condition=~models.Q(note=""), name="noted"),
         ]
 
     def __str__(self) -> str:

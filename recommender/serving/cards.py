@@ -87,11 +87,13 @@ def fill_lists(
         anchors = {card.id: each.anchor.id for each in lists if each.anchor for card in each.cards}
         _explain(personaliser, {card.id: card for each in lists for card in each.cards}, anchors)
     if personaliser.member and logged:
-        for each in lists:
-            reasons = [(card.pick, card.reason) for card in each.cards if card.pick]
-            explanation_log.record(
-                personaliser.member, each.place, personaliser.live.run_id, reasons
-            )
+        reasons = [
+            (each.place, card.pick, card.reason)
+            for each in lists
+            for card in each.cards
+            if card.pick
+        ]
+        explanation_log.record(personaliser.member, personaliser.live.run_id, reasons)
     return [each for each in lists if each.cards]
 
 

@@ -1,4 +1,4 @@
-"""Logs the reasons that members are shown, in batches, off the request's path.
+"""Logs the reasons that members are shown and what they then do, off the request's path.
 
 Requests only append to a queue in memory. Each web process calls `flush` from a thread, so a
 crash loses a few seconds of log and nothing else.
@@ -6,19 +6,22 @@ crash loses a few seconds of log and nothing else.
 
 import threading
 import time
-from collections import deque
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.conf import settings
-from django.contrib.auth.models import AnonymousUser
-from django.db import OperationalError, transaction
+from django.db import IntegrityError, OperationalError, transaction
+from django.db.models import Q
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from accounts.feedback import Feedback
 from accounts.models import Member
+from catalog.merging import successor
 from catalog.models import Film
-from recommender.models import Explanation
+from recommender.models import Explanation, TrainingRun
 
 if TYPE_CHECKING:
     from recommender.engine.serving.reasons import Pick
@@ -27,64 +30,60 @@ FLUSH_SECONDS = 2
 # The page and the tap may reach different processes. An outcome waits this long, so that the
 # other process has written the entry that it belongs to.
 OUTCOME_DELAY = timedelta(seconds=2.5 * FLUSH_SECONDS)
-# A tap is credited to the reasons shown for that film within this time before it.
+# A tap is credited to the entries for that film that were shown or tapped this recently.
 OUTCOME_WINDOW = timedelta(days=1)
 # Small transactions, so that a tap never waits long for SQLite's one write lock.
 BATCH = 500
 MOST_WAITING = 50_000
+# Impressions that agree in all of these share one entry.
+IDENTITY = ("member_id", "film_id", "day", "place", "wording", "run_id")
 
 
-class Showing(NamedTuple):
+class Impression(NamedTuple):
     member_id: int
-    place: str
     run_id: int | None
+    at: datetime
+    place: str
     pick: "Pick"
     wording: str
-    at: datetime
 
 
-class Outcome(NamedTuple):
+class Reaction(NamedTuple):
     member_id: int
     film_id: int
-    action: str
+    outcome: str
     at: datetime
 
 
 # Appending and popping are atomic, so request threads need no lock.
-_showings: deque[Showing] = deque(maxlen=MOST_WAITING)
-_outcomes: deque[Outcome] = deque(maxlen=MOST_WAITING)
+_impressions: deque[Impression] = deque(maxlen=MOST_WAITING)
+_reactions: deque[Reaction] = deque(maxlen=MOST_WAITING)
 _flushing = threading.Lock()
 
 
-def record(
-    member: Member | AnonymousUser,
-    place: str,
-    run_id: int | None,
-    shown: Sequence[tuple["Pick", str]],
-) -> None:
-    """Notes the picks and wordings on a page. Guests are not logged."""
-    if member.pk is not None:
-        now = timezone.now()
-        _showings.extend([Showing(member.pk, place, run_id, *pair, now) for pair in shown])
+def record(member: Member, run_id: int | None, shown: Iterable[tuple[str, "Pick", str]]) -> None:
+    """Notes the place, pick and wording of each card on a page."""
+    now = timezone.now()
+    _impressions.extend([Impression(member.pk, run_id, now, *card) for card in shown])
 
 
-def record_outcome(member: Member, film_id: int, action: str) -> None:
-    """Notes a tap. The last one on a film is the one that stays in the log."""
-    _outcomes.append(Outcome(member.pk, film_id, action, timezone.now()))
+def record_outcome(member: Member, film_id: int, feedback: Feedback) -> None:
+    """Notes where a tap has left a film. The state is logged, so the order of taps is no matter."""
+    _reactions.append(Reaction(member.pk, film_id, _outcome(feedback), timezone.now()))
 
 
 def flush(*, outcome_delay: timedelta = timedelta(0)) -> None:
     """Writes what is waiting. What cannot be written now stays for the next call."""
     with _flushing:
-        while batch := [_showings.popleft() for _ in range(min(BATCH, len(_showings)))]:
+        while batch := [_impressions.popleft() for _ in range(min(BATCH, len(_impressions)))]:
             try:
                 _write(batch)
-            except OperationalError:
-                _showings.extendleft(reversed(batch))
+            except (OperationalError, IntegrityError):  # busy, or a film went during the write
+                _impressions.extendleft(reversed(batch))
                 raise
-        while _outcomes and _outcomes[0].at <= timezone.now() - outcome_delay:
-            _credit(_outcomes[0])
-            _outcomes.popleft()
+        while _reactions and _reactions[0].at <= timezone.now() - outcome_delay:
+            _credit(_reactions[0])
+            _reactions.popleft()
 
 
 def flush_settled() -> None:
@@ -92,8 +91,8 @@ def flush_settled() -> None:
 
 
 def discard() -> None:
-    _showings.clear()
-    _outcomes.clear()
+    _impressions.clear()
+    _reactions.clear()
 
 
 def prune() -> None:
@@ -105,52 +104,101 @@ def prune() -> None:
         time.sleep(0.1)
 
 
-@transaction.atomic
-def _write(batch: list[Showing]) -> None:
-    batch = _unwritten(batch)
-    # A member or a film may have been deleted since the page was shown.
-    members = _existing(Member, {showing.member_id for showing in batch})
-    films = _existing(Film, {showing.pick.film_id for showing in batch})
-    entries = [
-        Explanation(
-            member_id=member_id,
-            film_id=pick.film_id,
-            place=place,
-            wording=wording,
-            kind=pick.reason.kind,
-            evidence=pick.reason.as_json(),
-            score=pick.score,
-            stars=pick.stars,
-            run_id=run_id,
-            shown_at=at,
-            day=timezone.localdate(at),
-        )
-        for member_id, place, run_id, pick, wording, at in batch
-        if member_id in members and pick.film_id in films
-    ]
-    Explanation.objects.bulk_create(entries, ignore_conflicts=True)
+def combine_entries(duplicate_id: int, kept_id: int, **kwargs: Any) -> None:
+    """Makes one entry of two that a merge of films would make twins. The merge moves the rest."""
+    entries = Explanation.objects.filter(film__in=[duplicate_id, kept_id]).select_for_update()
+    twins = defaultdict(list)
+    for pk, member_id, _, *rest in entries.values_list("pk", *IDENTITY):
+        twins[member_id, *rest].append(pk)
+    for pair in (pks for pks in twins.values() if len(pks) == 2):
+        # The flagged one stays, since a reviewer may have its address.
+        kept, other = both = list(entries.filter(pk__in=pair).order_by("-flagged", "shown_at"))
+        kept.note = "\n\n".join(dict.fromkeys(entry.note for entry in both if entry.note))
+        kept.repeated_at = max(entry.repeated_at or entry.shown_at for entry in both)
+        kept.shown_at = min(kept.shown_at, other.shown_at)
+        if other.outcome_at and (not kept.outcome_at or other.outcome_at > kept.outcome_at):
+            kept.outcome, kept.outcome_at = other.outcome, other.outcome_at
+        other.delete()
+        kept.save()
 
 
-def _unwritten(batch: list[Showing]) -> list[Showing]:
-    """Most showings repeat an earlier one, and looking costs far less than a refused insert."""
-    zone = timezone.get_current_timezone()
-    firsts = {
-        (s.member_id, s.pick.film_id, timezone.localdate(s.at, zone), s.place, s.wording): s
-        for s in reversed(batch)
+def _outcome(feedback: Feedback) -> str:
+    """The most telling thing that the viewer has said, as staff read it."""
+    if feedback.stars:
+        return f"{feedback.stars:g} stars"
+    standing = {
+        "like": feedback.thumb > 0,
+        "dislike": feedback.thumb < 0,
+        "dismiss": feedback.dismissed,
+        "scored": any(feedback.scores.values()),
+        "seen": feedback.seen,
+        "watchlist": feedback.watchlist,
+        "mute": feedback.muted,
     }
-    members, films, days, *_ = map(set, zip(*firsts, strict=True))
-    near = Explanation.objects.filter(member__in=members, film__in=films, day__in=days)
-    written = set(near.values_list("member_id", "film_id", "day", "place", "wording"))
-    return [showing for key, showing in reversed(firsts.items()) if key not in written]
+    return next((word for word, stands in standing.items() if stands), "undo")
 
 
-def _existing(model: type[Member | Film], ids: set[int]) -> set[int]:
+@transaction.atomic
+def _write(batch: list[Impression]) -> None:
+    # While these waited, what they refer to may have been deleted, and a film merged.
+    members = _existing(Member, {each.member_id for each in batch})
+    runs = {None, *_existing(TrainingRun, {each.run_id for each in batch if each.run_id})}
+    films = _current_ids({each.pick.film_id for each in batch})
+    zone = timezone.get_current_timezone()
+    by_entry = defaultdict(list)
+    for each in batch:
+        if (
+            each.member_id in members
+            and each.run_id in runs
+            and (film_id := films[each.pick.film_id])
+        ):
+            day = timezone.localdate(each.at, zone)
+            by_entry[each.member_id, film_id, day, each.place, each.wording, each.run_id].append(
+                each
+            )
+
+    # Most impressions repeat an earlier one, and looking costs far less than a refused insert.
+    days = {day for _, _, day, *_ in by_entry}
+    near = Explanation.objects.filter(member__in=members, film__in=films.values(), day__in=days)
+    written = {row[1:]: row[0] for row in near.values_list("pk", *IDENTITY)}
+    new, repeated = [], defaultdict(list)
+    for identity, (first, *again) in by_entry.items():
+        if identity in written:
+            repeated[(again or [first])[-1].at].append(written[identity])
+            continue
+        entry = Explanation(
+            **dict(zip(IDENTITY, identity, strict=True)),
+            kind=first.pick.reason.kind,
+            evidence=first.pick.reason.as_json(),
+            score=first.pick.score,
+            stars=first.pick.stars,
+            shown_at=first.at,
+            repeated_at=again[-1].at if again else None,
+        )
+        new.append(entry)
+    Explanation.objects.bulk_create(new, ignore_conflicts=True)
+    for at, pks in repeated.items():
+        Explanation.objects.filter(pk__in=pks).update(repeated_at=at)
+
+
+def _credit(reaction: Reaction) -> None:
+    """Credits the model that showed the film last, in each place where it did."""
+    member_id, film_id, outcome, at = reaction
+    entries = (
+        Explanation.objects.annotate(last_shown_at=Coalesce("repeated_at", "shown_at"))
+        .filter(member=member_id, film=_current_ids({film_id})[film_id], shown_at__lte=at)
+        .filter(Q(last_shown_at__gte=at - OUTCOME_WINDOW) | Q(outcome_at__gte=at - OUTCOME_WINDOW))
+    )
+    if latest := entries.order_by("last_shown_at").last():
+        credited = entries.filter(run=latest.run_id).exclude(outcome_at__gt=at)
+        credited.update(outcome=outcome, outcome_at=at)
+
+
+def _current_ids(film_ids: set[int]) -> dict[int, int | None]:
+    """Each film's own id, that of the film that it was merged into, or None if it is gone."""
+    existing = _existing(Film, film_ids)
+    return {pk: pk if pk in existing else successor(pk) for pk in film_ids}
+
+
+def _existing(model: type[Member | Film | TrainingRun], ids: set[int]) -> set[int]:
     return set(model.objects.filter(pk__in=ids).values_list("pk", flat=True))
-
-
-def _credit(outcome: Outcome) -> None:
-    Explanation.objects.filter(
-        member_id=outcome.member_id,
-        film_id=outcome.film_id,
-        shown_at__range=(outcome.at - OUTCOME_WINDOW, outcome.at),
-    ).exclude(outcome_at__gt=outcome.at).update(outcome=outcome.action, outcome_at=outcome.at)

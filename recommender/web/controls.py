@@ -72,10 +72,3 @@ def confirmation(tap: Tap | Score, change: Change, title: str) -> str:
     if left_watchlist and tap is not Tap.UNWATCHLIST:
         said += " and took it off your watchlist"
     return f"{said}."
-
-
-def outcome(tap: Tap | Score) -> str:
-    """The tap as staff read it in the explanation log."""
-    if isinstance(tap, Score):
-        return "scored" if tap.criterion else f"{tap.stars:g} stars"
-    return f"undo {tap.removeprefix('un')}" if tap.startswith("un") else tap.value

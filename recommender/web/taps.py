@@ -15,7 +15,7 @@ from catalog.models import Film
 from recommender.serving.cards import CARD_COLUMNS, Card
 from recommender.serving.explanation_log import record_outcome
 from recommender.serving.personaliser import Personaliser
-from recommender.web.controls import Score, confirmation, outcome
+from recommender.web.controls import Score, confirmation
 from recommender.web.own_lists import liked_films
 
 # The partials of parts/controls.html that a form can be drawn as.
@@ -67,7 +67,8 @@ def tap(request: MemberRequest, pk: int) -> HttpResponse:
         raise BadRequest(form.errors.as_text())
     tapped = form.tapped
     change = opinions.change(member=request.user, film_id=pk, how=form.apply)
-    record_outcome(request.user, pk, outcome(tapped))
+    if change.after != change.before:
+        record_outcome(request.user, pk, change.after)
     card.feedback = change.after
     # A repeated tap changes nothing, and has nothing to undo.
     undo_token = change.undo_token if change.after != change.before else ""
@@ -99,7 +100,7 @@ def undo(request: MemberRequest, pk: int) -> HttpResponse:
         card.feedback = opinions.undo(member=request.user, film_id=pk, token=token)
     except signing.BadSignature as error:
         raise BadRequest("That can no longer be undone.") from error
-    record_outcome(request.user, pk, "undo")
+    record_outcome(request.user, pk, card.feedback)
     return _answer(request, card, layout, "Undone.")
 
 

@@ -8,12 +8,14 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given
 from hypothesis import strategies as st
 
+from catalog.merging import merge_films
 from catalog.models import Film
 from recommender.admin import large_lists, log_search
 from recommender.admin.export import cell
 from recommender.admin.large_lists import CappedPaginator
 from recommender.models import Explanation
 from recommender.serving import explanation_log
+from tests.forms import form_in
 from tests.ops.picks import pick_of
 
 LOG = "/admin/recommender/explanation/"
@@ -21,7 +23,7 @@ LOG = "/admin/recommender/explanation/"
 
 def shown(member, title, place="top picks", wording="Because you like Action"):
     film = Film.objects.create(title=title)
-    explanation_log.record(member, place, None, [(pick_of(film), wording)])
+    explanation_log.record(member, None, [(place, pick_of(film), wording)])
     explanation_log.flush()
     return Explanation.objects.get(film=film)
 
@@ -58,19 +60,41 @@ def test_the_list_and_its_export_follow_search_and_filters(
     assert [row["film"] for row in exported(reviewer, **query)] == titles
 
 
-def test_a_word_in_very_many_titles_finds_them_all(member, monkeypatch):
-    monkeypatch.setattr(log_search, "MOST_LISTED_IDS", 2)
-    for title in ("Alien", "Aliens", "Alien 3", "Heat"):
-        shown(member, title)
-    found = log_search.search(Explanation.objects.all(), "alien")
-    assert {entry.film.title for entry in found} == {"Alien", "Aliens", "Alien 3"}
+@pytest.mark.parametrize(
+    ("query", "is_found"),
+    [
+        *((query, True) for query in ["Heat (1995)", '"Heat (1995)"', "heat - 1995", "  "]),
+        *((query, True) for query in ['"you liked"', "“you liked” heat", '"liked', "amelie's"]),
+        *((query, True) for query in ["zoe", "ZOË", "Zoe\u0308", "AMÉLIE", "ΩΜΈΓΑ", "strasse"]),
+        *((query, True) for query in ["ışık", "IŞIK", "isik", "istanbul", "İSTANBUL", "CREME"]),
+        *((query, False) for query in ["Heat (1996)", '"liked you"', "zoey", '""', "\0"]),
+    ],
+)
+def test_search_ignores_case_accents_and_punctuation(member, query, is_found):
+    member.username = "Zoë"
+    member.save()
+    shown(member, "Heat", wording="Because you liked Amélie’s Işık and İstanbul Straße")
+    Film.objects.update(year=1995)
+    Film.objects.get().save()
+    Explanation.objects.update(note="Crème, ωμεγα")
+    assert log_search.search(Explanation.objects.all(), query).exists() == is_found
+
+
+def test_search_follows_a_film_that_is_renamed(member):
+    film = shown(member, "Heat").film
+    assert not log_search.search(Explanation.objects.all(), "cold")
+    film.title = "Cold"
+    film.save()
+    assert log_search.search(Explanation.objects.all(), "cold")
 
 
 def test_a_search_that_finds_nothing_reads_the_log_once(reviewer, member):
     shown(member, "Heat")
     with CaptureQueriesContext(connection) as queries:
         assert not reviewer.get(LOG, {"q": "xyzzy"}).context["cl"].result_list
-    assert sum('"wording"' in query["sql"] and "LIKE" in query["sql"] for query in queries) == 1
+    assert (
+        sum('"folded_wording"' in query["sql"] and "LIKE" in query["sql"] for query in queries) == 1
+    )
 
 
 def test_filters_offer_the_values_of_the_newest_entries(reviewer, member, monkeypatch):
@@ -101,6 +125,27 @@ def test_a_reviewer_can_flag_with_a_note_and_change_nothing_else(reviewer, membe
     assert (entry.wording, entry.place) == ("Because you like Action", "top picks")
     for other in (f"{LOG}{entry.pk}/delete/", f"{LOG}add/", "/admin/accounts/member/"):
         assert reviewer.post(other, {"post": "yes"}).status_code == 403
+
+
+def test_two_reviewers_do_not_overwrite_each_other(reviewer, admin_client, member):
+    entry = shown(member, "Heat")
+    page = f"{LOG}{entry.pk}/change/"
+    opened = form_in(reviewer.get(page), "note")
+    admin_client.post(page, opened | {"flagged": "on"})
+    Explanation.objects.update(outcome="like")
+    reviewer.post(page, opened | {"note": "Mine"})
+    assert "changed to “Mine”" in admin_client.post(page, opened | {"note": "Ours"}).text
+    entry.refresh_from_db()
+    assert (entry.flagged, entry.note, entry.outcome) == (True, "Mine", "like")
+
+
+def test_evidence_names_the_film_that_its_own_was_merged_into(reviewer, member):
+    entry = shown(member, "Heat")
+    ids = [Film.objects.create(title=title).pk for title in ("Se7en", "Sevn", "Seven")]
+    Explanation.objects.update(evidence={"film_ids": ids[:1]})
+    merge_films(duplicate_id=ids[0], kept_id=ids[1])
+    merge_films(duplicate_id=ids[1], kept_id=ids[2])
+    assert "Films: Seven<" in reviewer.get(f"{LOG}{entry.pk}/change/").text
 
 
 def test_other_staff_and_members_cannot_read_the_log(client, member):

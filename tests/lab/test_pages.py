@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -9,10 +10,9 @@ from hypothesis import strategies as st
 
 from accounts.models import Opinion
 from catalog.models import Film
-from recommender.admin import charts
+from recommender.admin import charts, reception
 from recommender.admin.charts.drawing import Axis
-from recommender.lab import reception
-from recommender.lab.reception import Tally
+from recommender.admin.charts.rates import Tally
 from recommender.models import Explanation, Findings, TrainingRun
 from recommender.serving import explanation_log
 from tests.lab.conftest import run
@@ -97,22 +97,32 @@ def test_rates_are_counted_by_kind_and_by_model(trained, member, admin_client):
     log(member, "popular", ["dislike", "2.5 stars", "like"])
     log(member, "genre", ["like"], days_ago=40)
 
-    tallies = reception.tallies(30)
-    assert tallies.by_kind == {"liked": Tally(5, 2, 0), "popular": Tally(3, 1, 2)}
-    assert tallies.by_run == {trained.pk: Tally(5, 2, 0), None: Tally(3, 1, 2)}
+    context = admin_client.get(RECEPTION).context
+    for chart in (context["by_kind"], context["by_run"]):
+        # Each row has how many were shown, liked and disliked.
+        assert re.findall(r"<small>(\d+)", chart) == ["5", "2", "0", "3", "1", "2"]
     page = admin_client.get(RECEPTION, {"days": 60}).text
     for text in ("40.0%", "66.7%", "100.0%", "5 shown", "Untrained"):
         assert text in page
     assert "whole number" in admin_client.get(RECEPTION, {"days": "many"}).text
 
 
-def test_a_long_log_is_counted_from_its_newest_entries(catalogue, member, monkeypatch):
+def test_one_like_counts_once_however_often_the_film_was_shown(catalogue, member, admin_client):
+    log(member, "liked", ["like", "like", ""], days_ago=2)
+    log(member, "liked", ["like", "undo", ""], days_ago=1)
+    log(member, "liked", ["", "", "3.5 stars", ""])
+    assert admin_client.get(RECEPTION).context["total"] == Tally(4, 2, 0)
+
+
+def test_a_long_log_is_counted_from_its_newest_entries(
+    catalogue, member, admin_client, monkeypatch
+):
     monkeypatch.setattr(reception, "MOST_ENTRIES", 2)
     log(member, "liked", ["like", "like"])
     log(member, "popular", ["dislike"], days_ago=1)
-    tallies = reception.tallies(30)
-    assert (tallies.total, tallies.is_capped) == (Tally(2, 2, 0), True)
-    assert not reception.tallies(1).is_capped
+    context = admin_client.get(RECEPTION).context
+    assert (context["total"], context["capped"]) == (Tally(2, 2, 0), True)
+    assert not admin_client.get(RECEPTION, {"days": 1}).context["capped"]
 
 
 def test_the_preview_shows_what_the_member_then_sees_and_logs_nothing(

@@ -1,9 +1,15 @@
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from recommender.admin.charts.drawing import draw, percent
-from recommender.lab.reception import Tally
 
-FEW = 30  # entries, below which a rate is mostly chance
+FEW = 30  # picks, below which a rate is mostly chance
+
+
+class Tally(NamedTuple):
+    shown: int
+    liked: int
+    disliked: int
 
 
 def rates(tallies: Mapping[str, Tally]) -> str:
