@@ -21,11 +21,12 @@ from threadpoolctl import threadpool_limits
 from benchmarks import trainers
 from benchmarks.timing import peak_gigabytes, timed
 from benchmarks.trainers import Fitted
+from jobs import array_store
 from recommender.engine.dataset import Dataset
 from recommender.engine.evaluation.splits import random_folds
 from recommender.engine.numerics.metrics import rmse
 from recommender.engine.recipes import DEFAULT, RECIPES
-from recommender.engine.serving import bundle
+from recommender.engine.serving.bundle import from_bundle, to_bundle
 from recommender.engine.serving.model import Model
 from recommender.engine.training.pipeline import train
 from recommender.lab.sources import from_files
@@ -69,7 +70,9 @@ def svdpp(known: Dataset, hidden: Dataset, epochs: int) -> None:
 def train_default(data: Dataset, folder: Path) -> None:
     seconds, (model, _) = timed(train, RECIPES[DEFAULT], data)
     print(f"Default training: {seconds:.0f} s; the process peaked at {peak_gigabytes():.1f} GB")
-    bundle.save(model, folder)
+    folder.mkdir(parents=True)
+    with (folder / "model.tar").open("wb") as file:
+        array_store.write(file, to_bundle(model))
 
 
 def default_model(data: Dataset, folder: Path) -> Model:
@@ -78,7 +81,8 @@ def default_model(data: Dataset, folder: Path) -> Model:
         # A process that has trained is left slower at serving, by about a sixth.
         with ProcessPoolExecutor(1, get_context("spawn")) as trainer:
             trainer.submit(train_default, data, folder).result()
-    model = bundle.load(folder)
+    with (folder / "model.tar").open("rb") as file:
+        model = from_bundle(array_store.read(file))
     model.warm_up()
     return model
 

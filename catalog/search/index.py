@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
-from typing import IO, Any
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from catalog.search.array_file import Arrays, map_arrays, write_arrays
-from catalog.search.keys import Keys
 from catalog.search.postings import Postings, PostingsBuilder
 from catalog.search.terms import FIELDS, term_weights, title_weights
 
@@ -34,17 +32,3 @@ class Index:
             titles.add(position, title_weights(film))
         ids, revisions = np.array(stamps, dtype=np.int64).reshape(-1, 2).T
         return cls(ids, revisions, terms.build(), titles.build())
-
-    def save(self, file: IO[bytes]) -> None:
-        write_arrays(file, asdict(self))
-
-    @classmethod
-    def load(cls, file: IO[bytes]) -> Index:
-        arrays = map_arrays(file)
-        terms, titles = _postings(arrays["terms"]), _postings(arrays["titles"])
-        return cls(arrays["ids"], arrays["revisions"], terms, titles)
-
-
-def _postings(arrays: Arrays) -> Postings:
-    keys = Keys(**arrays["keys"])
-    return Postings(keys, arrays["starts"], arrays["entries"], arrays["weights"])

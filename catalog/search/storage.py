@@ -6,21 +6,23 @@ Imports and the worker build the large index. A viewer's request only ever build
 from __future__ import annotations
 
 import logging
-import tempfile
+import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
-from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 from numpy.typing import NDArray
 
 from catalog.cached import keep_latest
-from catalog.models import Edition, Film, new_revision
+from catalog.models import Edition, Film
 from catalog.search.index import FILM_FIELDS, Index
+from catalog.search.keys import Keys
+from catalog.search.postings import Postings
 from catalog.snapshot import CatalogueSnapshot, catalogue_snapshot
+from jobs import array_store
 from jobs.progress import Progress, silent
 
 logger = logging.getLogger(__name__)
@@ -28,17 +30,24 @@ logger = logging.getLogger(__name__)
 MOST_UNINDEXED = 500  # changed films that a request will index; more wait for `refresh_index`
 BATCH = 1000
 STAGE = "Indexing for search"
+RETRY_SECONDS = 30
+EMPTY = Index.build([])
+
+_retry_at: dict[str, float] = {}  # of the index that last failed to load
 
 
 @dataclass(frozen=True, eq=False)
 class Segment:
     index: Index
-    rows: NDArray[np.int64]  # each indexed film's shelf row; -1 if deleted or indexed anew
+    rows: NDArray[np.int64]  # each indexed film's catalogue row; -1 if deleted or indexed anew
+
+
+def segments(catalogue: CatalogueSnapshot) -> tuple[Segment, Segment]:
+    return _segments(catalogue, _stored_index(catalogue.search_index))
 
 
 @keep_latest
-def segments(catalogue: CatalogueSnapshot) -> tuple[Segment, Segment]:
-    stored = _stored_index(catalogue.search_index)
+def _segments(catalogue: CatalogueSnapshot, stored: Index) -> tuple[Segment, Segment]:
     stale = _stale_rows(catalogue, stored)
     latest = stale[np.lexsort((-catalogue.rating_counts[stale], -catalogue.revisions[stale]))]
     ids = catalogue.ids[latest[:MOST_UNINDEXED]].tolist()
@@ -55,10 +64,8 @@ def refresh_index(progress: Progress = silent) -> bool:
     stored = _stored_index(name if name and default_storage.exists(name) else "")
     if not len(_stale_rows(catalogue, stored)):
         return False
-    with tempfile.TemporaryFile() as file:
-        Index.build(_all_films(catalogue.ids, progress)).save(file)
-        # Always a new name, since that is how other processes learn of a new index.
-        name = default_storage.save(f"search/{new_revision()}.index", File(file))
+    # Always a new name, which is how other processes learn of a new index.
+    name = array_store.save("search/", asdict(Index.build(_all_films(catalogue.ids, progress))))
     with transaction.atomic():
         edition = Edition.lock()
         outdated, edition.search_index = edition.search_index.name, name
@@ -88,12 +95,21 @@ def _stale_rows(catalogue: CatalogueSnapshot, index: Index) -> NDArray[np.int64]
     return np.flatnonzero(indexed != catalogue.revisions)
 
 
-@keep_latest
 def _stored_index(name: str) -> Index:
-    if name:
-        try:
-            with default_storage.open(name) as file:
-                return Index.load(file)
-        except (OSError, KeyError, TypeError, ValueError) as error:
-            logger.warning("The search index %s is unreadable until it is rebuilt: %s", name, error)
-    return Index.build([])
+    if not name or time.monotonic() < _retry_at.get(name, 0):
+        return EMPTY
+    try:
+        return _load(name)
+    except Exception as error:  # Each storage has errors of its own, and search goes on without.
+        logger.warning("The search index is unreadable, so search may miss films: %s", error)
+        _retry_at.clear()
+        _retry_at[name] = time.monotonic() + RETRY_SECONDS
+        return EMPTY
+
+
+@keep_latest
+def _load(name: str) -> Index:
+    stored = array_store.load_shared(name)
+    for field in ("terms", "titles"):
+        stored[field] = Postings(Keys(**stored[field].pop("keys")), **stored[field])
+    return Index(**stored)

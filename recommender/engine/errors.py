@@ -3,7 +3,7 @@ class CannotTrain(Exception):
 
 
 class BadBundle(Exception):
-    """A saved model is damaged, or in a format that this version does not read."""
+    """A saved model is in a format that this version does not read."""
 
 
 class BadExperiment(Exception):

@@ -12,7 +12,7 @@ from recommender.engine.evaluation import experiment, splits
 from recommender.engine.evaluation.evaluator import Examination
 from recommender.engine.evaluation.splits import Split
 from recommender.engine.parts import Recipe
-from recommender.engine.training.pipeline import FEWEST_RATINGS
+from recommender.engine.training.plan import FEWEST_RATINGS
 from recommender.lab.sources import Source
 
 SPLITS = ("random", "file", "time")

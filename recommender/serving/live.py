@@ -9,13 +9,15 @@ import threading
 from dataclasses import dataclass
 
 from catalog.snapshot import catalogue_snapshot
+from jobs import array_store
 from jobs.background import do_safely, every
 from jobs.models import UNFINISHED
 from recommender.engine.errors import BadBundle
+from recommender.engine.serving.bundle import from_bundle
 from recommender.engine.serving.model import Model
 from recommender.models import TrainingRun
 from recommender.serving.bridge import untrained_model
-from recommender.training import bundles, publishing
+from recommender.training import publishing
 
 CHECK_SECONDS = 1
 LARGEST_ARRAY = 24_000_000  # bytes; past 32 MiB glibc would take no notice
@@ -65,7 +67,7 @@ def refresh() -> Live:
             try:
                 _current = _trained(run)
                 return _current
-            except BadBundle as error:
+            except (array_store.DamagedFileError, BadBundle) as error:
                 publishing.retire_unreadable(run, str(error))
         _current = _untrained()
         return _current
@@ -75,12 +77,7 @@ def _trained(run: TrainingRun) -> Live:
     name = str(run.bundle)
     if _current and _current.source == name:
         return _current
-    model = bundles.load(name)
-    try:
-        return _warmed(Live(model, run.pk, name))
-    except (AttributeError, LookupError, ModuleNotFoundError, TypeError, ValueError) as error:
-        # It answered when it was saved, so another version of Matinee must have saved it.
-        raise BadBundle(f"This version cannot use the model: {error!r}") from error
+    return _warmed(Live(from_bundle(array_store.load_shared(name)), run.pk, name))
 
 
 def _untrained() -> Live:

@@ -1,22 +1,25 @@
 """A run's files in storage. Each name begins with its run's id, so none can be forgotten."""
 
-import uuid
-from typing import IO
+from typing import Any
 
-from django.core.files import File
 from django.core.files.storage import default_storage
+
+from jobs import array_store
+from recommender.engine.serving.bundle import from_bundle, to_bundle
+from recommender.engine.serving.model import Model
 
 MODELS, STEPS = "models", "steps"
 
 
-def save(folder: str, run_id: int, file: IO[bytes], suffix: str, tag: str = "") -> str:
-    name = f"{folder}/{run_id}-{tag}{uuid.uuid4().hex}{suffix}"
-    try:
-        return default_storage.save(name, File(file))
-    except OSError:
-        # On a full disk, half a file would take the room that the database needs.
-        default_storage.delete(name)
-        raise
+def save(folder: str, run_id: int, value: Any) -> str:
+    return array_store.save(f"{folder}/{run_id}-", value)
+
+
+def save_model(run_id: int, model: Model) -> str:
+    """Returns its name in storage, having proved that the stored copy answers."""
+    name = save(MODELS, run_id, to_bundle(model))
+    from_bundle(array_store.load(name)).warm_up()
+    return name
 
 
 def runs_of(folder: str) -> dict[str, int]:

@@ -47,13 +47,13 @@ def prune() -> None:
 
     # Going by the files also clears what crashed attempts left. They are listed before the rows
     # are read, in one query, so a run that finishes meanwhile cannot lose its bundle.
-    bundles, parcels = files.runs_of(files.MODELS), files.runs_of(files.STEPS)
+    bundles, step_files = files.runs_of(files.MODELS), files.runs_of(files.STEPS)
     wanted = TrainingRun.objects.filter(UNFINISHED | ~Q(bundle="")).values_list("pk", "bundle")
     bundle_of = dict(wanted)
     for name, run_id in bundles.items():
         if bundle_of.get(run_id) not in ("", name):
             default_storage.delete(name)
-    for run_id in set(parcels.values()):
+    for run_id in set(step_files.values()):
         if bundle_of.get(run_id) != "":
             discard_steps(run_id)
 

@@ -2,18 +2,18 @@
 
 import logging
 import math
-from functools import partial
 
 from jobs.attempt import Attempt, JobFailedError, SupersededError
 from jobs.background import do_safely
 from recommender.engine.errors import CannotTrain
 from recommender.engine.recipes import RECIPES
-from recommender.engine.training.pipeline import train
+from recommender.engine.training.pipeline import assemble
+from recommender.engine.training.plan import make_plan
 from recommender.engine.training.report import Report
 from recommender.lab import findings, tunings
 from recommender.models import TrainingRun
 from recommender.serving.bridge import training_data
-from recommender.training import bundles, forgetting, publishing, scheduling, steps, vetting
+from recommender.training import files, forgetting, publishing, scheduling, steps, vetting
 
 logger = logging.getLogger(__name__)
 
@@ -48,16 +48,18 @@ def _train_and_publish(run: TrainingRun, attempt: Attempt) -> None:
     def progress(stage: str, fraction: float) -> None:
         attempt.progress(stage, READ + fraction * (TRAINED - READ))
 
-    data, fit = training_data(), partial(steps.fit_together, run.pk)
+    data = training_data()
     try:
-        model, report = train(tunings.recipe_for(run), data, progress=progress, fit=fit)
+        plan = make_plan(tunings.recipe_for(run), data)
+        fitted = steps.fit_together(run.pk, plan, progress)
+        model, report = assemble(plan, fitted, data, progress)
     except CannotTrain as error:
         raise JobFailedError(str(error)) from error
     _note_report(run, report)
 
     attempt.progress("Saving the model", TRAINED)
     findings.record(run, model, data)
-    run.bundle = bundles.store(model, run.pk)
+    run.bundle = files.save_model(run.pk, model)
     attempt.progress("Saving the model", 1)
     with attempt.finishing():
         _publish(run)

@@ -1,9 +1,9 @@
 """Fits a run's steps on as many workers as are free.
 
-The worker that holds the run stores a snapshot of the recipe and the data, and makes a row for
-each step. Then it claims and fits rows, exactly as any worker that joins it does. One invitation
-to join stands on the queue at a time: whoever takes it sends the next. So a worker loads the
-snapshot once, however many steps it fits, and a run that nobody joins still ends.
+The worker that holds the run stores a snapshot of the plan, and makes a row for each step. Then it
+claims and fits rows, exactly as any worker that joins it does. One invitation to join stands on
+the queue at a time: whoever takes it sends the next. So a worker loads the snapshot once, however
+many steps it fits, and a run that nobody joins still ends.
 """
 
 import os
@@ -16,65 +16,61 @@ from celery import current_task
 from django.db import transaction
 from django.db.models import QuerySet
 
-from jobs import queueing
+from jobs import array_store, queueing
 from jobs.attempt import Attempt, JobFailedError
 from jobs.models import LONG, State
 from jobs.running import HEARTBEAT_SECONDS, cause_of
 from recommender.engine.arrays import Arrays
-from recommender.engine.dataset import Dataset
-from recommender.engine.parts import Recipe
 from recommender.engine.serving import bundle
-from recommender.engine.training import plan
-from recommender.engine.training.pipeline import THREADS, Progress, fitting_pool
+from recommender.engine.training.pipeline import THREADS, Progress, fitting_pool, fitting_stage
+from recommender.engine.training.plan import Plan
 from recommender.models import TrainingRun, TrainingStep
-from recommender.training import parcels
+from recommender.training import files
 
 POLL_SECONDS = 0.25
 
 
-def fit_together(run_id: int, recipe: Recipe, data: Dataset, progress: Progress) -> list[Arrays]:
-    """The results of the recipe's steps, in their order."""
-    steps = plan.steps(recipe, len(data))
-    labels = [step.signal.build("signals").label for step in steps]
-    snapshot = parcels.store([bundle.FORMAT, recipe, data], run_id)
-    _lay_out(run_id, snapshot, len(steps))
+def fit_together(run_id: int, plan: Plan, progress: Progress) -> list[Arrays]:
+    """The results of the plan's steps, in their order."""
+    snapshot = files.save(files.STEPS, run_id, [bundle.FORMAT, plan.to_snapshot()])
+    _lay_out(run_id, snapshot, len(plan.steps))
     _invite(run_id)
-
-    def report() -> bool:
-        """Also says whether any step is left."""
-        left = list(_rows(snapshot).exclude(state=State.DONE).values_list("number", "error"))
-        for number, error in left:
-            if error:
-                raise JobFailedError(f"{labels[number]}: {error}")
-        if left:
-            progress(f"Fitting: {labels[left[0][0]]}", 1 - len(left) / len(steps))
-        return bool(left)
-
-    while report():
+    while _unfinished(snapshot, plan, progress):
         queueing.recover_stalled(TrainingStep)
         if _claimable().filter(snapshot=snapshot).exists():
-            _fit_claimable(snapshot, steps, data, report)
+            _fit_claimable(snapshot, plan, lambda: _unfinished(snapshot, plan, progress))
         else:
             time.sleep(POLL_SECONDS)
-    return [parcels.load(row.result) for row in _rows(snapshot)]
+    return [array_store.load(row.result) for row in _rows(snapshot)]
 
 
 def join(run_id: int) -> None:
     """Takes up an invitation, unless the run has no step left to claim."""
     if row := _claimable().filter(run=run_id).first():
         _invite(run_id)
-        written_in, recipe, data = parcels.load(row.snapshot)
+        written_in, snapshot = array_store.load(row.snapshot)
         # Partway through an upgrade, this host's arrays would not fit the other's.
         if written_in == bundle.FORMAT:
-            _fit_claimable(row.snapshot, plan.steps(recipe, len(data)), data, lambda: None)
+            _fit_claimable(row.snapshot, Plan.from_snapshot(snapshot), lambda: None)
+
+
+def _unfinished(snapshot: str, plan: Plan, progress: Progress) -> bool:
+    """Reports how far the steps are, and fails the run if any has failed."""
+    left = list(_rows(snapshot).exclude(state=State.DONE).values_list("number", "error"))
+    for number, error in left:
+        if error:
+            raise JobFailedError(f"{plan.steps[number].label}: {error}")
+    if left:
+        progress(*fitting_stage(plan, plan.steps[left[0][0]], len(plan.steps) - len(left)))
+    return bool(left)
 
 
 @transaction.atomic
 def _lay_out(run_id: int, snapshot: str, count: int) -> None:
     """Makes the rows, keeping what an earlier attempt finished on the very same data."""
     earlier = TrainingStep.objects.filter(run=run_id)
-    same = parcels.content_prefix(snapshot)
-    earlier.filter(state=State.DONE, snapshot__startswith=same).update(snapshot=snapshot)
+    same = earlier.filter(state=State.DONE, snapshot__contains=array_store.checksum_in(snapshot))
+    same.update(snapshot=snapshot)
     earlier.exclude(snapshot=snapshot).delete()
     rows = (TrainingStep(run_id=run_id, number=n, snapshot=snapshot) for n in range(count))
     TrainingStep.objects.bulk_create(rows, ignore_conflicts=True)
@@ -86,17 +82,15 @@ def _invite(run_id: int) -> None:
         queueing.send("recommender.tasks.join_training", [run_id], LONG, TrainingRun.time_limit)
 
 
-def _fit_claimable(
-    snapshot: str, steps: list[plan.Step], data: Dataset, on_step: Callable[[], object]
-) -> None:
+def _fit_claimable(snapshot: str, plan: Plan, on_step: Callable[[], object]) -> None:
     """Keeps every core busy until no row is left. Only this thread uses the database."""
 
     def fit(row: TrainingStep) -> str:
-        return parcels.store(steps[row.number].run(data), row.run_id)
+        return files.save(files.STEPS, row.run_id, plan.steps[row.number].run(plan.sample))
 
     claimable = _claimable().filter(snapshot=snapshot)
     in_hand: dict[Future[str], Attempt] = {}
-    with fitting_pool(steps) as pool:
+    with fitting_pool(plan.steps) as pool:
         while True:
             # One more than there are threads, so that none waits for the database.
             while len(in_hand) <= THREADS and (row := claimable.first()):

@@ -1,3 +1,6 @@
+import time
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -8,6 +11,7 @@ from catalog.search import search, suggest
 from catalog.search import storage as index_storage
 from catalog.search.index import Index
 from catalog.tasks import refresh_search_index
+from jobs import array_store
 
 MOVIES = """\
 1,Toy Story (1995),Animation,
@@ -134,8 +138,17 @@ def test_a_damaged_index_is_worked_round_and_then_rebuilt(caplog):
     assert found("heat") == ["Heat (1995)"]
     assert "unreadable" in caplog.text
     assert index_storage.refresh_index()
-    with Edition.current().search_index.open() as file:
-        assert len(Index.load(file).ids) == Film.objects.count()
+    assert len(array_store.load(Edition.current().search_index.name)["ids"]) == Film.objects.count()
+
+
+def test_a_passing_error_does_not_cost_a_process_its_index_for_good(monkeypatch):
+    monkeypatch.setattr(index_storage, "MOST_UNINDEXED", 0)
+    with mock.patch.object(array_store, "load_shared", side_effect=OSError("busy")) as load:
+        assert found("heat") == found("heat") == []
+    assert load.call_count == 1
+    later = time.monotonic() + index_storage.RETRY_SECONDS
+    monkeypatch.setattr(index_storage, "time", mock.Mock(monotonic=lambda: later))
+    assert found("heat") == ["Heat (1995)"]
 
 
 def test_a_lost_index_is_rebuilt_even_by_a_process_that_still_holds_it():

@@ -13,16 +13,16 @@ import xgboost
 from recommender.engine.combiners import forest
 from recommender.engine.lazy import lazy
 from recommender.engine.neural.layers import Layers
-from recommender.engine.serving import bundle
+from tests.engine.stored import saved_and_loaded
 
 ASK_EVERYTHING = """
 import sys
-from pathlib import Path
 import numpy as np
+from jobs import array_store
 from recommender.engine.history import Viewer
-from recommender.engine.serving import bundle
+from recommender.engine.serving.bundle import from_bundle
 
-model = bundle.load(Path(sys.argv[1]))
+model = from_bundle(array_store.read(open(sys.argv[1], "rb")))
 model.warm_up()
 
 from numba.core import event
@@ -39,8 +39,8 @@ print(len(compiling.buffer), *{"torch", "xgboost", "sklearn", "pandas"} & {*sys.
 
 
 def test_a_warm_model_compiles_nothing_and_loads_no_training_library(model, tmp_path):
-    bundle.save(model, tmp_path)
-    command = [sys.executable, "-c", ASK_EVERYTHING, tmp_path]
+    saved_and_loaded(model, tmp_path / "model")
+    command = [sys.executable, "-c", ASK_EVERYTHING, tmp_path / "model"]
     assert subprocess.check_output(command, text=True).split() == ["0"]
 
 

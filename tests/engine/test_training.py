@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -6,10 +5,11 @@ import pytest
 
 from recommender.engine.errors import BadBundle, CannotTrain
 from recommender.engine.recipes import DEFAULT, RECIPES
-from recommender.engine.serving import bundle
+from recommender.engine.serving.bundle import from_bundle
 from recommender.engine.training import plan
 from recommender.engine.training.pipeline import train
 from tests.engine import planted
+from tests.engine.stored import saved_and_loaded
 
 
 def test_the_ensemble_beats_popularity_on_held_out_ratings(default_run):
@@ -33,31 +33,19 @@ def test_a_replay_knows_only_the_past():
 
 
 def test_a_saved_model_gives_the_same_picks(model, tmp_path):
-    bundle.save(model, tmp_path)
-    saved, loaded = (
-        each.recommender_for(planted.viewer([41, 42])) for each in (model, bundle.load(tmp_path))
-    )
+    both = model, saved_and_loaded(model, tmp_path / "model")
+    saved, loaded = (each.recommender_for(planted.viewer([41, 42])) for each in both)
     assert loaded.explain(loaded.top(10)) == saved.explain(saved.top(10))
 
 
 def test_what_both_blends_learned_alike_is_saved_once(model, tmp_path):
-    bundle.save(model, tmp_path)
-    loaded = bundle.load(tmp_path)
+    loaded = saved_and_loaded(model, tmp_path / "model")
     assert loaded.stars.arrays["content.words.data"] is loaded.order.arrays["content.words.data"]
 
 
-def test_a_truncated_bundle_is_refused(model, tmp_path):
-    bundle.save(model, tmp_path)
-    largest = max(tmp_path.glob("*.npy"), key=lambda path: path.stat().st_size)
-    largest.write_bytes(largest.read_bytes()[:200])
-    with pytest.raises(BadBundle, match="damaged"):
-        bundle.load(tmp_path)
-
-
-def test_an_unknown_format_is_refused(tmp_path):
-    (tmp_path / bundle.MANIFEST).write_text(json.dumps({"format": 999}))
+def test_an_unknown_format_is_refused():
     with pytest.raises(BadBundle, match="format 999"):
-        bundle.load(tmp_path)
+        from_bundle({"format": 999})
 
 
 def test_a_sample_keeps_whole_viewers_and_every_member():

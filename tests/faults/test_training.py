@@ -100,8 +100,8 @@ def test_a_truncated_live_bundle_gives_way_to_the_last_good_one_and_is_retrained
 
     with Gate(site.home, RUN):
         # Only a process that has to read the files again can notice.
-        for array in (site.home / "cache" / "models").rglob("*.npy"):
-            array.unlink()
+        for copy in (site.home / "cache" / "models").iterdir():
+            copy.unlink()
         for pid in family(web := site.child("gunicorn")) - {web}:
             os.kill(pid, signal.SIGKILL)
         wait_until(lambda: live_run(site) == good, "the fall back")

@@ -1,9 +1,8 @@
-import json
 import shutil
 from datetime import UTC, datetime
 from pathlib import Path
-from zipfile import ZipFile
 
+import numpy as np
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -41,12 +40,13 @@ def retrain(trained, monkeypatch):
         }
         quality[ENSEMBLE]["ndcg"] *= share
 
-        def train(recipe, data, *, progress, fit):
+        def assemble(plan, fitted, data, progress):
             if error:
                 raise error
             return model, Report(share, quality, trained.viewers, trained.films, trained.ratings)
 
-        monkeypatch.setattr("recommender.training.run.train", train)
+        monkeypatch.setattr("recommender.training.steps.fit_together", lambda *arguments: [])
+        monkeypatch.setattr("recommender.training.run.assemble", assemble)
         return train_now(DEFAULT, lambda stage, fraction: None)
 
     return run
@@ -142,50 +142,19 @@ def truncate(path):
 
 
 def flip_a_bit(path):
-    with ZipFile(path) as archive:
-        largest = max(archive.infolist(), key=lambda entry: entry.file_size)
     data = bytearray(path.read_bytes())
-    data[largest.header_offset + largest.file_size // 2] ^= 1
+    data[len(data) // 2] ^= 1
+    path.unlink()  # This process may have it mapped.
     path.write_bytes(data)
 
 
-def use_an_unknown_format(path):
-    with ZipFile(path, "w") as archive:
-        archive.writestr("something-else.json", "{}")
-
-
-def rewrite_manifest(path, change):
-    with ZipFile(path) as archive:
-        contents = {name: archive.read(name) for name in archive.namelist()}
-    manifest = json.loads(contents[bundle.MANIFEST])
-    contents[bundle.MANIFEST] = json.dumps(manifest | change(manifest))
-    with ZipFile(path, "w") as archive:
-        for name, content in contents.items():
-            archive.writestr(name, content)
-
-
 def use_a_later_format(path):
-    rewrite_manifest(path, lambda manifest: {"format": manifest["format"] + 1})
+    run = TrainingRun.live()
+    run.bundle = files.save(files.MODELS, run.pk, {"format": bundle.FORMAT + 1})
+    run.save()
 
 
-def lack_a_signals_arrays(path):
-    def without_ease(manifest):
-        return {"arrays": {a: file for a, file in manifest["arrays"].items() if ".ease." not in a}}
-
-    rewrite_manifest(path, without_ease)
-
-
-@pytest.mark.parametrize(
-    "spoil",
-    [
-        truncate,
-        flip_a_bit,
-        use_an_unknown_format,
-        use_a_later_format,
-        lack_a_signals_arrays,
-        Path.unlink,
-    ],
-)
+@pytest.mark.parametrize("spoil", [truncate, flip_a_bit, use_a_later_format, Path.unlink])
 def test_an_unreadable_model_gives_way_to_the_last_good_one_and_is_retrained(
     trained, retrain, restart, spoil
 ):
@@ -205,10 +174,13 @@ def test_with_no_good_model_left_the_untrained_one_serves(trained, restart):
     assert live.first_training().trigger == Trigger.REPAIR
 
 
-def test_a_damaged_local_copy_is_just_unpacked_again(trained, restart, settings):
+def test_a_damaged_local_copy_is_not_served(trained, restart, settings, monkeypatch):
     restart()
-    (settings.CACHE_ROOT / "models" / Path(trained.bundle.name).stem).mkdir(parents=True)
-    assert live.live_model().run_id == trained.pk
+    sound = bundle.to_bundle(live.live_model().model)
+    flip_a_bit(settings.CACHE_ROOT / trained.bundle.name)
+    monkeypatch.setattr(live, "_current", None)
+    np.testing.assert_equal(bundle.to_bundle(live.live_model().model), sound)
+    assert TrainingRun.live() == trained
 
 
 def test_the_nightly_run_happens_only_when_ratings_have_changed(retrain, member):

@@ -1,30 +1,78 @@
 """Trains a recipe: fits its signals, then learns to combine them on ratings they never saw."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 
-import joblib
 from threadpoolctl import threadpool_limits
 
 from recommender.engine.arrays import Arrays
 from recommender.engine.dataset import Dataset
-from recommender.engine.errors import CannotTrain
 from recommender.engine.parts import Recipe
 from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.model import Model
-from recommender.engine.training import plan
-from recommender.engine.training.plan import Step
+from recommender.engine.training.plan import QUESTIONS, Plan, Step, make_plan
 from recommender.engine.training.report import ENSEMBLE, POPULARITY, Report
 from recommender.engine.training.stacking import Fitted, stack_order, stack_stars, unstacked
 
 Progress = Callable[[str, float], None]
 
-FEWEST_RATINGS = 200
-MOST_THREADS = 4  # Each holds its own copy of a split, so more would cost much memory.
-THREADS = min(MOST_THREADS, joblib.cpu_count())
-FITTING_SHARE = 0.6  # of the progress bar
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+THREADS = min(CORES, 4)  # Each holds its own copy of a split, so more would cost much memory.
+# Places on the progress bar, at which these stages begin.
+STACKING_STARS, STACKING_ORDER, ASSEMBLING = 0.6, 0.7, 0.97
+
+
+def train(
+    recipe: Recipe, data: Dataset, *, progress: Progress = lambda stage, fraction: None
+) -> tuple[Model, Report]:
+    """All in this process. A site takes the same three stages, and shares out the second."""
+    plan = make_plan(recipe, data)
+    fitted = fit_steps(plan, progress)
+    return assemble(plan, fitted, data, progress)
+
+
+def fit_steps(plan: Plan, progress: Progress) -> list[Arrays]:
+    fitted: list[Arrays] = []
+    with fitting_pool(plan.steps) as pool:
+        results = pool.map(lambda step: step.run(plan.sample), plan.steps)
+        for step in plan.steps:
+            progress(*fitting_stage(plan, step, done=len(fitted)))
+            fitted.append(next(results))
+    return fitted
+
+
+def assemble(
+    plan: Plan, fitted: list[Arrays], data: Dataset, progress: Progress
+) -> tuple[Model, Report]:
+    """Join the steps' results, given in their order, into a model. Empties `fitted`."""
+    recipe, sample = plan.recipe, plan.sample
+    if recipe.private:
+        return _assemble_private(recipe, sample, *fitted)
+    for_stars, for_order = (by_split(plan.steps, fitted, question) for question in QUESTIONS)
+    fitted.clear()
+    progress("Learning to predict stars", STACKING_STARS)
+    stars, errors = stack_stars(recipe.stars, sample, for_stars)
+    order = None
+    gains: dict[str, float] = {}
+    if recipe.order:
+        progress("Learning to order picks", STACKING_ORDER)
+        order, gains = stack_order(recipe.order, sample, for_order)
+    progress("Assembling the model", ASSEMBLING)
+    model = Model(recipe.name, FilmMetadata.of(data), stars, order)
+    labels = dict.fromkeys([ENSEMBLE, POPULARITY, *gains, *errors])
+    return model, Report(
+        score=gains[ENSEMBLE] if gains else 1 / errors[ENSEMBLE],
+        quality={label: {"ndcg": gains.get(label), "rmse": errors.get(label)} for label in labels},
+        viewers=int((sample.per_viewer() > 0).sum()),
+        films=sample.shape[1],
+        ratings=len(sample),
+    )
+
+
+def fitting_stage(plan: Plan, step: Step, done: int) -> tuple[str, float]:
+    return f"Fitting: {step.label}", STACKING_STARS * done / len(plan.steps)
 
 
 @contextmanager
@@ -38,69 +86,6 @@ def fitting_pool(steps: Sequence[Step]) -> Iterator[ThreadPoolExecutor]:
             yield pool
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
-
-
-def fit_here(recipe: Recipe, data: Dataset, progress: Progress) -> list[Arrays]:
-    steps = plan.steps(recipe, len(data))
-    fitted = []
-    with fitting_pool(steps) as pool:
-        results = pool.map(lambda step: step.run(data), steps)
-        for done, step in enumerate(steps):
-            progress(f"Fitting: {step.signal.build('signals').label}", done / len(steps))
-            fitted.append(next(results))
-    return fitted
-
-
-def train(
-    recipe: Recipe,
-    data: Dataset,
-    *,
-    progress: Progress = lambda stage, fraction: None,
-    fit: Callable[[Recipe, Dataset, Progress], list[Arrays]] = fit_here,
-) -> tuple[Model, Report]:
-    """`fit` runs `plan.steps`, wherever it likes, and gives their results in order."""
-    if len(data) < FEWEST_RATINGS:
-        raise CannotTrain(
-            f"Training needs at least {FEWEST_RATINGS} ratings, and there are {len(data)}. "
-            "Import a community set first."
-        )
-    recipe = plan.suited(recipe, data)
-    sample = data.sampled(recipe.most_ratings)
-    fitted = fit(recipe, sample, lambda stage, done: progress(stage, FITTING_SHARE * done))
-    model, report = assemble(recipe, sample, fitted, progress)
-    return (
-        (model, report)
-        if sample is data
-        else (replace(model, metadata=FilmMetadata.of(data)), report)
-    )
-
-
-def assemble(
-    recipe: Recipe, data: Dataset, fitted: list[Arrays], progress: Progress
-) -> tuple[Model, Report]:
-    """Join the results of `plan.steps`, given in their order, into a model. Uses them up."""
-    if recipe.private:
-        return _assemble_private(recipe, data, *fitted)
-    steps = plan.steps(recipe, len(data))
-    for_stars, for_order = (by_split(steps, fitted, question) for question in ("stars", "order"))
-    fitted.clear()
-    progress("Learning to predict stars", FITTING_SHARE)
-    stars, errors = stack_stars(recipe.stars, data, for_stars)
-    order = None
-    gains: dict[str, float] = {}
-    if recipe.order:
-        progress("Learning to order picks", 0.7)
-        order, gains = stack_order(recipe.order, data, for_order)
-    progress("Assembling the model", 0.97)
-    model = Model(recipe.name, FilmMetadata.of(data), stars, order)
-    labels = dict.fromkeys([ENSEMBLE, POPULARITY, *gains, *errors])
-    return model, Report(
-        score=gains[ENSEMBLE] if gains else 1 / errors[ENSEMBLE],
-        quality={label: {"ndcg": gains.get(label), "rmse": errors.get(label)} for label in labels},
-        viewers=int((data.per_viewer() > 0).sum()),
-        films=data.shape[1],
-        ratings=len(data),
-    )
 
 
 def _assemble_private(recipe: Recipe, data: Dataset, fitted: Arrays) -> tuple[Model, Report]:

@@ -6,7 +6,6 @@ import pytest
 from recommender.engine.data.people import ANYONE, Person
 from recommender.engine.history import Viewer
 from recommender.engine.recipes import RECIPES, VARIANTS
-from recommender.engine.serving import bundle
 from recommender.engine.serving.related import related
 from recommender.engine.signals.multitask import Multitask
 from recommender.engine.signals.people_clusters import PeopleClusters
@@ -15,6 +14,7 @@ from recommender.engine.training import plan
 from recommender.engine.training.report import ENSEMBLE, POPULARITY
 from tests import world
 from tests.engine import planted
+from tests.engine.stored import saved_and_loaded
 
 LEARNED = ["hrs", "multitask", "mfgb", "sherpa", "criteria"]
 HORROR, COMEDY = planted.ids_of("Horror"), planted.ids_of("Comedy")
@@ -49,8 +49,7 @@ def test_a_pick_scores_lower_without_the_film_that_its_reason_names(trained, nam
 @pytest.mark.parametrize("name", [*LEARNED, "private"])
 def test_a_saved_recipe_serves_fans_and_newcomers_as_before(trained, name, tmp_path):
     model, _ = trained(name)
-    bundle.save(model, tmp_path)
-    loaded = bundle.load(tmp_path)
+    loaded = saved_and_loaded(model, tmp_path / "model")
 
     for viewer in (FAN, Viewer(), Viewer(genres=("Drama",))):
         before, after = model.recommender_for(viewer), loaded.recommender_for(viewer)
