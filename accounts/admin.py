@@ -7,6 +7,9 @@ from allauth.socialaccount import admin as _registers_its_models  # noqa: F401
 from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import UserChangeForm
+from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
@@ -15,13 +18,26 @@ from accounts.models import Member
 
 TASTE = ["genres", "banned_genres"]
 POWERS = ["is_staff", "is_superuser", "groups", "user_permissions"]
+ADMIN_BOXES = ["is_active", "is_staff", "is_superuser"]
 
 # The provider comes from the environment, and whoever could link an identity could be anyone.
 admin.site.unregister([SocialAccount, SocialApp, SocialToken])
 
 
+class MemberForm(UserChangeForm):
+    def clean(self) -> dict[str, Any] | None:
+        stays_admin = all(self.cleaned_data.get(box, True) for box in ADMIN_BOXES)
+        if not stays_admin and Member.objects.are_last_admins([self.instance]):
+            raise ValidationError(
+                "This is the site’s only admin, so Active, Staff status and Superuser status "
+                "must stay ticked. Make someone else an admin first."
+            )
+        return super().clean()
+
+
 @admin.register(Member)
 class MemberAdmin(UserAdmin):
+    form = MemberForm
     actions = ["issue_reset_link"]
     list_display = ["username", "email", "is_staff", "date_joined", "last_login"]
     fieldsets = [*(UserAdmin.fieldsets or ()), ("Taste", {"fields": [*TASTE]})]
@@ -39,7 +55,14 @@ class MemberAdmin(UserAdmin):
         """Django would list every opinion, and demand the right to delete the explanation log."""
         named = [f"{member}, with their opinions, logs, imports and tokens" for member in objs]
         forbidden = {"admins" for member in objs if not _may_manage(request, member)}
+        if Member.objects.are_last_admins(objs):
+            forbidden.add("the site’s last admin (make someone else an admin first)")
         return named, {"members": len(named)}, forbidden, []
+
+    @transaction.atomic
+    def response_action(self, request: HttpRequest, queryset: QuerySet[Member]) -> Any:
+        """Django runs its forms in a transaction, but not its bulk deletion."""
+        return super().response_action(request, queryset)
 
     @admin.action(description="Issue a password reset link", permissions=["change"])
     def issue_reset_link(

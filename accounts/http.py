@@ -4,7 +4,9 @@ from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -58,6 +60,8 @@ def render_page(
 def came_from(request: HttpRequest) -> str:
     """The page of this site that the form was on, or the home page."""
     referer = request.headers.get("Referer", "")
-    if url_has_allowed_host_and_scheme(referer, {request.get_host()}, request.is_secure()):
+    # A proxy may leave the port out of the Host header.
+    hosts = {request.get_host(), urlsplit(settings.SITE_URL).netloc}
+    if url_has_allowed_host_and_scheme(referer, hosts, request.is_secure()):
         return referer
     return resolve_url("home")

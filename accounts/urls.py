@@ -1,6 +1,7 @@
 from django.urls import include, path
 
-from accounts.views import entrance, imports, keys, leaving, overview
+from accounts import oidc
+from accounts.views import imports, keys, leaving, overview
 
 urlpatterns = [
     path("account/", overview.account, name="account"),
@@ -15,13 +16,11 @@ urlpatterns = [
     path("account/tokens/<int:pk>/revoke/", keys.revoke_token, name="revoke_token"),
     path("account/invitations/", keys.invitations, name="invitations"),
     path("account/invitations/<int:pk>/revoke/", keys.revoke_invitation, name="revoke_invitation"),
-    path("account/invited/<slug:secret>/", entrance.invited, name="invited"),
+    path("account/invited/<slug:secret>/", keys.invited, name="invited"),
     # allauth finds these two by name.
-    path("account/oidc/<slug:provider_id>/", entrance.oidc_login, name="openid_connect_login"),
+    path("account/oidc/<slug:provider_id>/", oidc.login, name="openid_connect_login"),
     path(
-        "account/oidc/<slug:provider_id>/callback/",
-        entrance.oidc_callback,
-        name="openid_connect_callback",
+        "account/oidc/<slug:provider_id>/callback/", oidc.callback, name="openid_connect_callback"
     ),
     path("account/linked/", include("allauth.socialaccount.urls")),
     path("account/", include("allauth.account.urls")),

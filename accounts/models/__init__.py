@@ -1,11 +1,12 @@
 from accounts.models.guests import GuestTap
 from accounts.models.imports import HistoryImport, ImportedFilm, Rematch
-from accounts.models.keys import ApiToken, Invitation
+from accounts.models.keys import ApiToken, FirstAdminLink, Invitation
 from accounts.models.members import Member
 from accounts.models.opinions import Opinion
 
 __all__ = [
     "ApiToken",
+    "FirstAdminLink",
     "GuestTap",
     "HistoryImport",
     "ImportedFilm",

@@ -80,3 +80,10 @@ class Invitation(Key):
     def valid(cls) -> "models.QuerySet[Invitation]":
         since = timezone.now() - INVITATION_LIFETIME
         return cls.objects.filter(created_at__gt=since, member__is_active=True)
+
+
+class FirstAdminLink(Key):
+    """Lets one person become the admin of a site that has none. Using one deletes them all."""
+
+    class Meta(Key.Meta):
+        default_permissions = ()

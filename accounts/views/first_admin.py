@@ -7,16 +7,17 @@ from allauth.account.signals import user_signed_up
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.forms import UserCreationForm
-from django.core.signing import BadSignature, TimestampSigner
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
+from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
-from accounts.models import Member
+from accounts.links import absolute_url
+from accounts.models import FirstAdminLink, Member
+from accounts.models.keys import digest_of
 
 LIFETIME = timedelta(days=1)
 TEMPLATE = "admin/first_admin.html"
@@ -36,17 +37,17 @@ class FirstAdminForm(UserCreationForm):
 
 
 def link() -> str | None:
-    """A fresh link, or None once the site has an admin."""
+    """A fresh link, or None while the site has an admin."""
     if _has_admin():
         return None
-    return settings.SITE_URL + reverse("first_admin", args=[_signer().sign("admin")])
+    return absolute_url(reverse("first_admin", args=[FirstAdminLink().issue()]))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @sensitive_post_parameters()
-@never_cache
 def first_admin(request: HttpRequest, token: str) -> HttpResponse:
-    if _has_admin() or not _is_genuine(token):
+    fresh = FirstAdminLink.objects.filter(created_at__gt=timezone.now() - LIFETIME)
+    if _has_admin() or not fresh.filter(digest=digest_of(token)).exists():
         return _spent(request)
     form = FirstAdminForm(request.POST or None, instance=Member(is_staff=True, is_superuser=True))
     if not form.is_valid():
@@ -54,7 +55,7 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
     admin = form.save(commit=False)
     with transaction.atomic():
         # Hashing the password took long enough for a second click to get here too.
-        if _has_admin():
+        if not FirstAdminLink.objects.all().delete()[0]:
             return _spent(request)
         admin.save()
     user_signed_up.send(Member, request=request, user=admin)
@@ -67,17 +68,4 @@ def _spent(request: HttpRequest) -> HttpResponse:
 
 
 def _has_admin() -> bool:
-    return Member.objects.filter(is_superuser=True).exists()
-
-
-def _is_genuine(token: str) -> bool:
-    try:
-        _signer().unsign(token, max_age=LIFETIME)
-    except BadSignature:
-        return False
-    return True
-
-
-def _signer() -> TimestampSigner:
-    # No colons: terminals stop a clickable link at them.
-    return TimestampSigner(salt=__name__, sep=".")
+    return Member.objects.admins().exists()

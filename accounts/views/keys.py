@@ -1,19 +1,21 @@
-"""The pages on which API tokens and invitations are made and revoked."""
+"""The pages on which API tokens and invitations are made, used and revoked."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.http import MemberRequest, members_only
+from accounts.links import absolute_url
 from accounts.models import ApiToken, Invitation
-from accounts.signup import may_invite
+from accounts.signup import may_invite, present_invitation
 
 MOST_KEYS = 50
 
@@ -64,6 +66,16 @@ def revoke_invitation(request: MemberRequest, pk: int) -> HttpResponse:
     return redirect("invitations")
 
 
+@require_safe
+def invited(request: HttpRequest, secret: str) -> HttpResponse:
+    """Opening the link does not use it up, since chat apps open links to preview them."""
+    if request.user.is_authenticated:
+        return redirect("home")
+    if present_invitation(request, secret):
+        return redirect("account_signup")
+    return render(request, "account/signup_closed.html", {"spent": True}, status=HTTPStatus.GONE)
+
+
 def _page(
     request: MemberRequest, template: str, kind: type[forms.ModelForm], keys: QuerySet[Any]
 ) -> HttpResponse:
@@ -74,5 +86,7 @@ def _page(
     if form.is_valid():
         form.instance.member = request.user
         form, secret = kind(), form.instance.issue()
-    context = {"form": form, "secret": secret, "keys": keys, "site_url": settings.SITE_URL}
+    context = {"form": form, "secret": secret, "keys": keys}
+    if secret and kind is InvitationForm:
+        context["link"] = absolute_url(reverse("invited", args=[secret]), request)
     return render(request, template, context)

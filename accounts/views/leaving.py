@@ -6,15 +6,16 @@ from allauth.account.adapter import get_adapter
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import logout
+from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts.deletion import is_last_admin
 from accounts.history.exporting import FORMATS, export
 from accounts.http import MemberRequest, members_only
+from accounts.models import Member
 
 
 class DeletionForm(forms.Form):
@@ -61,9 +62,13 @@ def download(request: MemberRequest, layout: str) -> HttpResponse:
 def delete(request: MemberRequest) -> HttpResponse:
     member = request.user
     form = DeletionForm(request, request.POST if request.method == "POST" else None)
-    last_admin = is_last_admin(member)
-    if not last_admin and form.is_valid():
-        member.delete()
+    # Checking the password is slow, so it is done before the database is locked.
+    is_proven = form.is_valid()
+    with transaction.atomic():
+        last_admin = Member.objects.are_last_admins([member])
+        if deleted := is_proven and not last_admin:
+            member.delete()
+    if deleted:
         logout(request)
         messages.success(request, "Your account is deleted.")
         return redirect("home")

@@ -40,10 +40,12 @@ ALLOWED_HOSTS = _loopback if _host in _loopback else [*_loopback, _host]
 PORT = env.number("PORT", (_direct.port or 80) if _direct else 8000, least=1, most=65535)
 BIND = env.text("MATINEE_BIND", "0.0.0.0" if _direct and _host not in _loopback else "127.0.0.1")
 SITE_URL = f"{_site.scheme}://{_site.netloc.lower()}" if _site else f"http://127.0.0.1:{PORT}"
+MATINEE_URL = SITE_URL if _site else ""
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 
 if _site and not _direct:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = _site.netloc
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     # Browsers then refuse these cookies from a neighbouring subdomain.
     SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "__Host-sessionid", "__Host-csrftoken"

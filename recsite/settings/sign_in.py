@@ -4,7 +4,12 @@ from typing import Any
 
 from recsite.settings import environment as env
 
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = [
+    # Finds a name as `Member.objects.named` does.
+    "django.contrib.auth.backends.ModelBackend",
+    # Tells a deactivated member so. Existing sessions name it, too.
+    "allauth.account.auth_backends.AuthenticationBackend",
+]
 _VALIDATORS = "django.contrib.auth.password_validation"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"{_VALIDATORS}.UserAttributeSimilarityValidator"},
@@ -25,10 +30,12 @@ ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Matinee] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+# Sign-up does not say whether an address is a member's.
+ACCOUNT_PREVENT_ENUMERATION = "strict"
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {"login_failed": "10/m/ip,5/5m/key"}
-ACCOUNT_ADAPTER = "accounts.signup.AccountAdapter"
+ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 
 SIGNUP = env.text("MATINEE_SIGNUP", "open").lower()
 if SIGNUP not in {"open", "invitation", "closed"}:
@@ -36,10 +43,13 @@ if SIGNUP not in {"open", "invitation", "closed"}:
 
 # OpenID Connect
 
-SOCIALACCOUNT_ADAPTER = "accounts.signup.ProviderAdapter"
-SOCIALACCOUNT_PROVIDERS: dict[str, Any] = {}
+SOCIALACCOUNT_ADAPTER = "accounts.oidc.SocialAccountAdapter"
+SOCIALACCOUNT_PROVIDERS: dict[str, Any] = {
+    "openid_connect": {"provider_class": "accounts.oidc.Provider"}
+}
 SOCIALACCOUNT_REQUESTS_TIMEOUT = 10
 OIDC_ADMITS = env.flag("OIDC_ADMITS")
+OIDC_URL = env.text("OIDC_URL").rstrip("/")
 OIDC_NAME = ""
 if _issuer := env.url("OIDC_URL", {"http", "https"}, "https://id.example.org/realms/home"):
     # The ID token is trusted because of the connection that it arrives by.
@@ -48,7 +58,7 @@ if _issuer := env.url("OIDC_URL", {"http", "https"}, "https://id.example.org/rea
     if not env.text("OIDC_CLIENT_ID"):
         raise env.BadSetting("OIDC_CLIENT_ID", "must be set along with OIDC_URL")
     OIDC_NAME = env.text("OIDC_NAME", "single sign-on")
-    SOCIALACCOUNT_PROVIDERS["openid_connect"] = {
+    SOCIALACCOUNT_PROVIDERS["openid_connect"] |= {
         "APPS": [
             {
                 "provider_id": "sso",

@@ -39,3 +39,15 @@ def test_no_cache_may_keep_an_account_page(client, member, name):
     if name in ("password/change", "email"):
         client.force_login(member)
     assert "no-store" in client.get(f"/account/{name}/")["Cache-Control"]
+
+
+def test_other_spellings_of_a_name_earn_no_more_guesses(client, member):
+    for name in ("member", "MEMBER", "ｍember", "mｅmber", "meｍber"):
+        log_in(client, "wrong", login=name)
+    assert "Too many failed login attempts" in log_in(client, login="memｂer").text
+
+
+def test_a_deactivated_member_is_told_so(client, member):
+    member.is_active = False
+    member.save()
+    assert log_in(client).url == "/account/inactive/"

@@ -1,8 +1,11 @@
 import runpy
+from importlib import import_module
 
+import httpx
 import pytest
-import requests
 from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
+from django.apps import apps
 
 from accounts.models import Invitation, Member
 from recsite.settings import sign_in as sign_in_settings
@@ -20,7 +23,7 @@ def configure(settings, monkeypatch):
         for name, value in variables.items():
             monkeypatch.setenv(name, value)
         read = runpy.run_path(sign_in_settings.__file__)
-        for name in ("SOCIALACCOUNT_PROVIDERS", "OIDC_NAME", "OIDC_ADMITS", "SIGNUP"):
+        for name in ("SOCIALACCOUNT_PROVIDERS", "OIDC_URL", "OIDC_NAME", "OIDC_ADMITS", "SIGNUP"):
             setattr(settings, name, read[name])
 
     return configure
@@ -35,9 +38,18 @@ def provider(db, configure):
     provider.stop()
 
 
+@pytest.fixture
+def next_provider():
+    """Another provider, at which someone else has the same `sub`."""
+    provider = Provider()
+    provider.person = {"sub": "42", "preferred_username": "stranger"}
+    yield provider
+    provider.stop()
+
+
 def way_back(client, query=""):
     address = client.post(START + query)["Refresh"].removeprefix("0; url=")
-    return requests.get(address, allow_redirects=False, timeout=10).headers["Location"]
+    return httpx.get(address).headers["Location"]
 
 
 def sign_in(client, query=""):
@@ -58,6 +70,63 @@ def test_a_newcomer_is_signed_up_and_later_known_by_their_subject(provider, clie
     provider.person["preferred_username"] = "renamed"
     ada = sign_in(client)
     assert (ada.username, ada.has_usable_password(), Member.objects.count()) == ("ada", False, 1)
+
+
+def test_the_same_subject_at_another_provider_is_someone_else(
+    provider, next_provider, client, configure
+):
+    ada = sign_in(client)
+    configure(OIDC_URL=next_provider.url)
+    assert sign_in(client).username == "stranger"
+    configure(OIDC_URL=provider.url + "/")
+    assert sign_in(client) == ada
+
+
+def test_after_a_change_of_provider_a_member_links_again(
+    provider, next_provider, client, configure
+):
+    ada = sign_in(client)
+    configure(OIDC_URL=next_provider.url)
+    page = client.get("/account/linked/").text
+    assert f"at {provider.url}" in page and "Link Home ID again" in page
+    sign_in(client, "?process=connect")
+    client.logout()
+    assert sign_in(client) == ada
+
+
+def test_a_link_stored_without_its_issuer_works_only_for_the_provider_that_made_it(
+    provider, next_provider, client, member, configure
+):
+    claims = {"userinfo": provider.person, "id_token": {"iss": provider.url, "sub": "42"}}
+    SocialAccount.objects.create(user=member, provider="sso", uid="42", extra_data=claims)
+    configure(OIDC_URL=next_provider.url)
+    import_module("accounts.migrations.0005_sign_in").bind_logins_to_issuers(apps, None)
+    assert sign_in(client).username == "stranger"
+    configure(OIDC_URL=provider.url)
+    assert sign_in(client) == member
+
+
+def test_the_provider_sends_people_back_to_the_sites_own_address(provider, client, settings):
+    settings.MATINEE_URL = settings.SITE_URL = "https://films.example.org:8443"
+    back = way_back(client)
+    assert back.startswith("https://films.example.org:8443/account/oidc/sso/callback/?")
+    assert client.get(back.removeprefix(settings.SITE_URL)).url == "/welcome/genres/"
+
+
+def test_a_newcomer_whose_name_is_taken_in_another_case_gets_another(provider, client):
+    Member.objects.create_user("émile")
+    provider.person["preferred_username"] = "ÉMILE"
+    assert sign_in(client).username == "ada"
+
+
+def test_only_its_proven_owner_learns_that_an_address_is_a_members(provider, client, member):
+    EmailAddress.objects.create(user=member, email="ada@example.org", verified=True)
+    assert sign_in(client).username == "ada"
+    client.logout()
+    provider.person |= {"sub": "43", "email_verified": True}
+    assert client.get(way_back(client)).url == "/account/linked/signup/"
+    form = {"username": "second", "email": "ada@example.org"}
+    assert client.post("/account/linked/signup/", form).url == "/welcome/genres/"
 
 
 def test_a_members_name_or_address_does_not_open_their_account(provider, client, member):

@@ -4,6 +4,7 @@ import pytest
 from django.contrib.auth.models import Permission
 from django.test import Client
 
+from tests.accounts.test_login import is_logged_in, log_in
 from tests.conftest import PASSWORD
 
 NEW = {"password1": "a-newer-longer-secret", "password2": "a-newer-longer-secret"}
@@ -71,3 +72,21 @@ def test_a_member_who_has_no_password_can_set_one(client, member):
     assert "At least 12 characters" in page.text and "Current password" not in page.text
     client.post(page.request["PATH_INFO"], NEW)
     assert has_new_password(member)
+
+
+@pytest.mark.parametrize("way", ["mail", "admin's link", "admin"])
+def test_a_new_password_lifts_a_lockout(client, admin_client, member, mailoutbox, way):
+    member.email = "member@example.com"
+    member.save()
+    for _ in range(5):
+        log_in(client, "wrong")
+    assert "Too many failed" in log_in(client).text
+    if way == "mail":
+        client.post("/account/password/reset/", {"email": member.email})
+        reset_with(link_in(mailoutbox[0].body))
+    elif way == "admin's link":
+        reset_with(issue_link(admin_client, member))
+    else:
+        admin_client.post(f"/admin/accounts/member/{member.pk}/password/", NEW)
+    log_in(client, NEW["password1"])
+    assert is_logged_in(client)

@@ -24,3 +24,10 @@ def test_a_taken_name_is_refused_whatever_its_case(client, member):
 def test_a_weak_password_is_refused_with_the_cause(client, db):
     assert "too common" in client.post(URL, {"username": "ada", "password1": "password"}).text
     assert not Member.objects.exists()
+
+
+def test_signing_up_does_not_tell_whether_an_address_is_a_members(client, db):
+    for name in ("ada", "bob"):
+        form = {"username": name, "email": "ada@example.org", "password1": PASSWORD}
+        assert client.post(URL, form).url == "/welcome/genres/"
+        client.logout()

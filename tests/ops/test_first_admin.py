@@ -32,6 +32,18 @@ def test_the_link_works_once(client):
     assert first_admin.link() is None
 
 
+@pytest.mark.parametrize("box", ["is_active", "is_staff", "is_superuser"])
+def test_a_site_that_lost_its_admin_gives_a_new_link_and_no_old_one_works(client, box):
+    earlier, used = first_admin.link(), first_admin.link()
+    client.post(used, form("owner"))
+    Member.objects.update(**{box: False})
+    rescue = first_admin.link()
+    for link in (earlier, used):
+        assert client.post(link, form("stranger")).status_code == 404
+    client.post(rescue, form("rescuer"))
+    assert Member.objects.admins().get().username == "rescuer"
+
+
 def test_a_mistyped_or_old_link_creates_nobody(client, monkeypatch):
     link = first_admin.link()
     assert client.post(link[:-3] + "/", form("owner")).status_code == 404

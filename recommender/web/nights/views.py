@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import HttpResponseLocation
 
 from accounts.http import MemberRequest, Request, came_from, members_only, render_page
+from accounts.links import absolute_url
 from recommender.models import Night, Seat
 from recommender.serving.personaliser import Personaliser
 from recommender.web.filters import Filters
@@ -56,7 +57,7 @@ def night(request: MemberRequest, pk: int) -> HttpResponse:
         "seat": seat,
         "seats": seats,
         "is_host": seat.night.host_id == request.user.pk,
-        "link": request.build_absolute_uri(reverse("invitation", args=[seat.night.invitation])),
+        "link": absolute_url(reverse("invitation", args=[seat.night.invitation]), request),
         "filters": filters,
         "picks": picks_for(seats, personaliser, filters.within()) if len(seats) > 1 else [],
         "is_unknown": not len(personaliser.viewer.film_ids),
