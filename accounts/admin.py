@@ -6,8 +6,9 @@ from allauth.account.utils import user_pk_to_url_str
 from allauth.socialaccount import admin as _registers_its_models  # noqa: F401
 from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin, messages
-from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.forms import UserChangeForm
+from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
@@ -15,6 +16,7 @@ from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
 from accounts.models import Member
+from catalog.admin.concurrent_edits import ConcurrentEditsForm
 
 TASTE = ["genres", "banned_genres"]
 POWERS = ["is_staff", "is_superuser", "groups", "user_permissions"]
@@ -22,9 +24,25 @@ ADMIN_BOXES = ["is_active", "is_staff", "is_superuser"]
 
 # The provider comes from the environment, and whoever could link an identity could be anyone.
 admin.site.unregister([SocialAccount, SocialApp, SocialToken])
+admin.site.unregister(Group)
 
 
-class MemberForm(UserChangeForm):
+@admin.register(Group)
+class GroupAdmin(auth_admin.GroupAdmin):
+    form = ConcurrentEditsForm
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Group | None = None) -> list[str]:
+        """Whoever could give their own group any permission would be an admin in all but name."""
+        return [] if request.user.is_superuser else ["permissions"]
+
+
+class MemberForm(ConcurrentEditsForm, UserChangeForm):
+    def __init__(self, data: Any = None, *args: Any, **kwargs: Any) -> None:
+        if data is not None:
+            # Before the member's own row, or two admins who edit each other would deadlock.
+            Member.objects.lock_admins()
+        super().__init__(data, *args, **kwargs)
+
     def clean(self) -> dict[str, Any] | None:
         stays_admin = all(self.cleaned_data.get(box, True) for box in ADMIN_BOXES)
         if not stays_admin and Member.objects.are_last_admins([self.instance]):
@@ -36,11 +54,11 @@ class MemberForm(UserChangeForm):
 
 
 @admin.register(Member)
-class MemberAdmin(UserAdmin):
+class MemberAdmin(auth_admin.UserAdmin):
     form = MemberForm
     actions = ["issue_reset_link"]
     list_display = ["username", "email", "is_staff", "date_joined", "last_login"]
-    fieldsets = [*(UserAdmin.fieldsets or ()), ("Taste", {"fields": [*TASTE]})]
+    fieldsets = [*(auth_admin.UserAdmin.fieldsets or ()), ("Taste", {"fields": [*TASTE]})]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Member | None = None) -> list[str]:
         return TASTE if request.user.is_superuser else TASTE + POWERS

@@ -27,12 +27,13 @@ class MemberManager(UserManager["Member"]):
     def admins(self) -> "models.QuerySet[Member]":
         return self.filter(is_active=True, is_staff=True, is_superuser=True)
 
-    def are_last_admins(self, members: Iterable["Member"]) -> bool:
-        """Whether the site would have no admin without them.
+    def lock_admins(self) -> set["Member"]:
+        """Until the transaction ends, so that two admins cannot remove each other at once."""
+        return set(self.admins().select_for_update(no_key=True).order_by("pk"))
 
-        It locks the admins until the transaction ends, so that two cannot remove each other.
-        """
-        admins = set(self.admins().select_for_update(no_key=True).order_by("pk"))
+    def are_last_admins(self, members: Iterable["Member"]) -> bool:
+        """Whether the site would have no admin without them."""
+        admins = self.lock_admins()
         return bool(admins) and admins <= set(members)
 
 

@@ -3,13 +3,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
-from django.contrib.auth.models import Permission
+from django.contrib.auth.models import Group, Permission
 from django.db import connection
 from django.db.models.signals import pre_delete, pre_save
 from django.test import Client
 
 from accounts.models import Member
 from tests.conftest import PASSWORD
+from tests.forms import form_in
 
 MEMBERS = "/admin/accounts/member/"
 BOXES = ["is_active", "is_staff", "is_superuser"]
@@ -108,3 +109,25 @@ def test_two_admins_who_remove_each_other_at_once_leave_one(transactional_db, re
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(act, clients, reversed(admins)))
     assert Member.objects.admins().count() == 1
+
+
+def test_an_old_form_does_not_give_back_what_another_tab_took_away(admin_client, member):
+    group, page = Group.objects.create(name="Inviters"), f"{MEMBERS}{member.pk}/change/"
+    member.groups.add(group)
+    Member.objects.filter(pk=member.pk).update(is_staff=True)
+    old = form_in(admin_client.get(page), "username")
+    member.groups.clear()
+    Member.objects.filter(pk=member.pk).update(is_staff=False, is_active=False, email="a@b.org")
+    assert admin_client.post(page, old | {"first_name": "Ada"}).status_code == 302
+    member.refresh_from_db()
+    assert (member.first_name, member.email) == ("Ada", "a@b.org")
+    assert not (member.is_staff or member.is_active or member.groups.exists())
+    assert member.check_password(PASSWORD)
+
+
+def test_staff_who_may_edit_groups_cannot_give_them_permissions(clerk, member):
+    member.user_permissions.add(Permission.objects.get(codename="change_group"))
+    group = Group.objects.create(name="Clerks")
+    form = {"name": "Renamed", "permissions": Permission.objects.get(codename="invite").pk}
+    clerk.post(f"/admin/auth/group/{group.pk}/change/", form)
+    assert not Group.objects.get(name="Renamed").permissions.exists()

@@ -33,6 +33,7 @@ SESSIONS = {
 # content now has another form, which a test of behaviour must then cover.
 CHANGED = {
     "accounts_importedfilm.said": "feedback",
+    "socialaccount_socialaccount.uid": None,
 }
 
 
