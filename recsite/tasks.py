@@ -18,6 +18,6 @@ def tidy() -> None:
     broker.delete_consumed_messages()
     call_command("clearsessions")
     forget_absent_guests()
-    cast(HostCache, caches["host"]).delete_expired()
+    cast(HostCache, caches["host"]).delete_stale()
     Letter.objects.filter(finished_at__lt=timezone.now() - timedelta(days=7)).delete()
     publishing.prune()

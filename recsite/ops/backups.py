@@ -64,19 +64,29 @@ def unpacked(backup: Path) -> Iterator[Path]:
         yield folder
 
 
-def restore(folder: Path) -> None:
-    """Files come first and go last, so the database, old or new, always has those that it names."""
-    outgoing = _stored_files()
-    for path in _files_under(folder / FILES):
-        target = settings.MEDIA_ROOT / path
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(folder / FILES / path, target)
-        outgoing.discard(path)
+def restore(folder: Path, set_aside: Path | None) -> None:
+    """Files come first and go last, so the database, old or new, always has those that it names.
+
+    The present site is first backed up to `set_aside`. Writers wait from then until the end, so
+    whatever they save is either in that backup or in the restored site.
+    """
+    outgoing: set[Path] = set()
+    is_locked = False
+
+    def once_locked(status: int, remaining: int, total: int) -> None:
+        # SQLite takes the write lock to copy the first page, and commits after the last.
+        nonlocal is_locked
+        if status == sqlite3.SQLITE_OK and not is_locked:
+            is_locked = True
+            if set_aside:
+                back_up(set_aside)
+            outgoing.update(_stored_files() - _move_in(folder / FILES))
+
     with closing(sqlite3.connect(folder / DATABASE)) as saved, closing(open_sqlite()) as live:
         with saved:
             # Their files are not kept, so a run that was under way begins again.
             saved.execute("DELETE FROM recommender_trainingstep")
-        saved.backup(live)
+        saved.backup(live, pages=1, progress=once_locked)
     connections.close_all()
     for path in outgoing:
         (settings.MEDIA_ROOT / path).unlink(missing_ok=True)
@@ -85,6 +95,14 @@ def restore(folder: Path) -> None:
         (folder / SECRET).replace(settings.MATINEE_HOME / SECRET)
     cache.clear()
     call_command("migrate", interactive=False, verbosity=0)
+
+
+def _move_in(files: Path) -> set[Path]:
+    paths = set(_files_under(files))
+    for path in paths:
+        (settings.MEDIA_ROOT / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(files / path, settings.MEDIA_ROOT / path)
+    return paths
 
 
 def _write(draft: Path, copy: Path) -> None:

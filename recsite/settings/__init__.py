@@ -196,13 +196,14 @@ if _s3:
 _host_cache = {
     "BACKEND": "recsite.backends.cache.HostCache",
     "LOCATION": CACHE_ROOT / "django",
-    "OPTIONS": {"MAX_ENTRIES": 10_000},
 }
 CACHES: dict[str, dict[str, Any]] = {"default": _host_cache, "host": _host_cache}
 BROKER_FILE: Path | None = None
 if _redis := env.url("REDIS_URL", {"redis", "rediss"}, "redis://localhost:6379/0"):
     CELERY_BROKER_URL = _redis.geturl()
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
+        # Other programs, even other Celery apps, may use the same Redis database.
+        "global_keyprefix": "matinee:broker:",
         "socket_connect_timeout": 2,
         "socket_keepalive": True,
     }
@@ -214,6 +215,7 @@ if _redis := env.url("REDIS_URL", {"redis", "rediss"}, "redis://localhost:6379/0
     CACHES["default"] = {
         "BACKEND": "recsite.backends.cache.SharedCache",
         "LOCATION": _redis.geturl(),
+        "KEY_PREFIX": "matinee:cache",
         "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 2},
     }
 else:

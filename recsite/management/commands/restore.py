@@ -24,25 +24,24 @@ class Command(BaseCommand):
         backups.require_default_installation()
         if not path.is_file():
             raise CommandError(f"{path} is not a file. Name a ZIP that the backup command made.")
+        name = f"before-restore-{timezone.localtime():%Y-%m-%d-%H%M%S-%f}.zip"
+        set_aside = settings.MATINEE_HOME / name
         try:
+            held_a_site = bool(connection.introspection.table_names())
+            if held_a_site and not replace:
+                raise CommandError(f"{settings.MATINEE_HOME} already holds a site. Add --replace.")
             with backups.unpacked(path) as folder:
-                if held_a_site := bool(connection.introspection.table_names()):
-                    self.set_aside(replace)
                 secret = folder / backups.SECRET
                 new_secret = secret.exists() and secret.read_text().strip() != settings.SECRET_KEY
-                backups.restore(folder)
+                backups.restore(folder, set_aside if held_a_site else None)
         except OSError as error:
             raise CommandError(f"{path} was not restored: {error}") from error
         except (DatabaseError, sqlite3.DatabaseError) as error:
             fix = "Set MATINEE_HOME to a new folder, and restore into that."
             raise CommandError(f"The present database cannot be used: {error}. {fix}") from error
+        finally:
+            if set_aside.exists():
+                self.stdout.write(f"The present data is saved in {set_aside}.")
         self.stdout.write(f"Restored {path} into {settings.MATINEE_HOME}.")
         if held_a_site and new_secret:
             self.stdout.write("If the site is running, restart it to take up the backup's secret.")
-
-    def set_aside(self, replace: bool) -> None:
-        if not replace:
-            raise CommandError(f"{settings.MATINEE_HOME} already holds a site. Add --replace.")
-        name = f"before-restore-{timezone.localtime():%Y-%m-%d-%H%M%S-%f}.zip"
-        backups.back_up(settings.MATINEE_HOME / name)
-        self.stdout.write(f"The present data is saved in {settings.MATINEE_HOME / name}.")
