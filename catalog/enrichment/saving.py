@@ -13,13 +13,21 @@ from catalog.datasets import FilmRecord
 from catalog.importing.pairing import pair_films, pairing_rows
 from catalog.models import IDENTIFYING, Edition, Film
 from catalog.services.wikimedia.films import Details
+from catalog.signals import Wanted
 from catalog.text.titles import titles_besides
 
 
 @transaction.atomic
-def fill_in(found: Mapping[int, Details], asked: Collection[int]) -> None:
-    """Save details by film id, and mark every film asked about, found or not."""
+def save_answers(found: Mapping[int, Details], asked: Mapping[int, Wanted]) -> None:
+    """A film that an admin has corrected since it was asked about waits to be asked again."""
     Edition.lock()
+    rows = Film.objects.filter(pk__in=asked).values_list("pk", *Wanted._fields)
+    same = {pk for pk, *clues in rows if Wanted(*clues) == asked[pk]}
+    _fill_in({pk: details for pk, details in found.items() if pk in same}, same)
+
+
+def _fill_in(found: Mapping[int, Details], asked: Collection[int]) -> None:
+    """Save details by film id, and mark every film asked about, found or not."""
     for film in Film.objects.filter(pk__in=found):
         if changes := _gaps(film, found[film.pk]):
             Film.objects.filter(pk=film.pk).update(**changes)
@@ -42,7 +50,7 @@ def add_films(described: Mapping[int, Details]) -> int:
     if new:
         Film.objects.bulk_create(new)
         signals.send_on_commit(signals.catalogue_grew)
-    fill_in({pk: described[item] for item, pk in known.items()}, known.values())
+    _fill_in({pk: described[item] for item, pk in known.items()}, known.values())
     return len(new)
 
 

@@ -40,14 +40,15 @@ class Steps:
         for batch in self._batches("Fetching details", rows):
             linked = self.encyclopedia.wikidata.items({item for _, item, *_ in batch if item})
             items = {pk: linked[item] for pk, item, *_ in batch if item in linked}
-            clues = {pk: Wanted(*rest) for pk, _, *rest in batch if pk not in items}
+            asked = {pk: Wanted(*rest) for pk, _, *rest in batch}
+            clues = {pk: clue for pk, clue in asked.items() if pk not in items}
             identified = self.encyclopedia.identify(set(clues.values()))
             items |= {pk: identified[clue] for pk, clue in clues.items() if clue in identified}
             items = {pk: item for pk, item in items.items() if item.titles}
             described = self.encyclopedia.describe(items.values())
             self._give_way()
             details = {pk: described[item.id] for pk, item in items.items()}
-            saving.fill_in(details, asked=[row[0] for row in batch])
+            saving.save_answers(details, asked)
             found += len(items)
         return f"Details: found {found:,} of {len(rows):,} films."
 

@@ -28,6 +28,17 @@ def overview(film):
     return film.overview
 
 
+def test_a_film_corrected_during_its_look_up_does_not_get_the_wrong_films_plot(
+    heat, command, monkeypatch
+):
+    def correct(self):
+        command("edit_film", heat.pk, "--year", 1972)
+
+    monkeypatch.setattr(steps.Steps, "_give_way", correct)
+    command("enrich_films")
+    assert (overview(heat), heat.imdb_id, heat.looked_up_at) == ("", None, None)
+
+
 def test_a_film_gains_its_plot_people_runtime_language_and_titles(wikimedia, command, growth):
     named = wikimedia.named
     item = wikimedia.film(
