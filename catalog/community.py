@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import tempfile
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -47,6 +49,29 @@ def load_ratings() -> pd.DataFrame:
     # A rater who rated both halves of a merged film counts once.
     of_merged_films = ratings["film_id"].isin([film_id for _, film_id in merged])
     return latest_only(ratings, "film_id", among=of_merged_films)
+
+
+def rating_summaries(ratings: pd.DataFrame, merged: Mapping[int, int]) -> dict[int, dict[str, Any]]:
+    """Give rating_count and rating_mean by movie id.
+
+    `merged` gives a film's own movie id by its duplicates'. A rater of both counts once.
+    """
+    if merged:
+        ratings = ratings.assign(movie_id=ratings["movie_id"].replace(merged))
+        ratings = latest_only(ratings, "movie_id", among=ratings["movie_id"].isin(merged.values()))
+    totals = ratings.groupby("movie_id")["stars"].agg(["size", "sum"])
+    return {
+        movie_id: {"rating_count": count, "rating_mean": round(stars / count, 4)}
+        for movie_id, count, stars in totals.itertuples()
+    }
+
+
+def joint_summary(community: CommunitySet, movie_ids: Sequence[int]) -> dict[str, Any]:
+    """Give rating_count and rating_mean for entries of the stored set that are one film."""
+    with community.file.open("rb") as file:
+        ratings = pd.read_parquet(file, filters=[("movie_id", "in", movie_ids)])
+    own, *duplicates = movie_ids
+    return rating_summaries(ratings, dict.fromkeys(duplicates, own))[own]
 
 
 def store(dataset: Dataset) -> CommunitySet:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from typing import Any
 
 from django.db import IntegrityError, transaction
 
 from catalog import signals
-from catalog.models import Duplicate, Edition, Film
+from catalog.models import IDENTIFYING, OWN_POSTER, CommunitySet, Duplicate, Edition, Film
 from catalog.models.films import links_to_films
 from catalog.text.titles import titles_besides
 from catalog.text.words import distinct
 
 REMEMBERED = ("title", "year", "imdb_id", "tmdb_id")
-# Where the kept film lacks the first field of a group, it takes the whole group.
+# The kept film takes a whole group where it lacks the first field, or where an admin has set only
+# the duplicate's.
 INHERITED = (
     *(("year",), ("genres",), ("directors",), ("cast",), ("runtime",), ("languages",)),
     *(("imdb_id",), ("tmdb_id",), ("wikidata_id",), ("listed_poster",), ("wikipedia_poster",)),
@@ -33,8 +34,9 @@ def merge_films(*, duplicate_id: int, kept_id: int) -> Film:
         raise MergeError("A film cannot be merged with itself.")
     films = Film.objects.select_for_update().in_bulk([duplicate_id, kept_id])
     if missing := {duplicate_id, kept_id} - films.keys():
-        raise MergeError(f"There is no film {min(missing)}.")
+        raise MergeError(no_such_film(min(missing)))
     duplicate, kept = films[duplicate_id], films[kept_id]
+    vars(kept).update(_joint_ratings(duplicate, kept))
     signals.merging_films.send(Film, duplicate_id=duplicate_id, kept_id=kept_id)
     _move_references(duplicate, kept)
     if duplicate.imdb_id and not kept.imdb_id:
@@ -46,12 +48,18 @@ def merge_films(*, duplicate_id: int, kept_id: int) -> Film:
     _inherit(duplicate, kept)
     duplicate.delete()
     kept.save()
+    signals.send_on_commit(signals.catalogue_grew)
     return kept
 
 
 def successor(film_id: int) -> int | None:
     """The id of the film that this one was merged into, if it was."""
     return Duplicate.objects.filter(former_id=film_id).values_list("film_id", flat=True).first()
+
+
+def no_such_film(film_id: int) -> str:
+    kept_id = successor(film_id)
+    return f"There is no film {film_id}{f': it was merged into film {kept_id}' if kept_id else ''}."
 
 
 def _remember(film: Film, kept: Film, **numbers: int | None) -> None:
@@ -61,27 +69,49 @@ def _remember(film: Film, kept: Film, **numbers: int | None) -> None:
 
 
 def _move_references(duplicate: Film, kept: Film) -> None:
-    """A row whose twin the kept film has already stays behind, to go with the duplicate."""
+    """Rows that would collide are their own app's to settle. None is deleted here."""
     for link in links_to_films():
-        rows = link.model._base_manager.filter(**{link.name: duplicate})
-        with suppress(IntegrityError), transaction.atomic():
-            rows.update(**{link.name: kept})
-        for pk in list(rows.values_list("pk", flat=True)):  # any are left only after a collision
-            with suppress(IntegrityError), transaction.atomic():
-                rows.filter(pk=pk).update(**{link.name: kept})
+        try:
+            link.model._base_manager.filter(**{link.name: duplicate}).update(**{link.name: kept})
+        except IntegrityError:
+            raise MergeError(
+                f"Their entries in “{link.model._meta.verbose_name_plural}” could not be combined. "
+                "Nothing was changed; try again."
+            ) from None
 
 
 def _inherit(duplicate: Film, kept: Film) -> None:
     for group in INHERITED:
         first = group[0]
-        if getattr(duplicate, first) and not getattr(kept, first) and first not in kept.edits:
+        is_lacking = getattr(duplicate, first) and not getattr(kept, first)
+        outranks = _is_admins(duplicate, first) and first not in IDENTIFYING
+        if (is_lacking or (outranks and getattr(duplicate, first))) and not _is_admins(kept, first):
             for name in group:
-                if name in duplicate.edits:
-                    kept.edits[name] = getattr(kept, name)
+                _keep_edit(duplicate, kept, name)
                 setattr(kept, name, getattr(duplicate, name))
+    for name in ("other_titles", "tags"):
+        _keep_edit(duplicate, kept, name)
     known = [*kept.other_titles, duplicate.title, *duplicate.other_titles]
     kept.other_titles = titles_besides(kept.title, known)
     kept.tags = distinct([*kept.tags, *duplicate.tags])
-    stars = sum(film.rating_count * (film.rating_mean or 0) for film in (kept, duplicate))
-    kept.rating_count += duplicate.rating_count
-    kept.rating_mean = round(stars / kept.rating_count, 4) if kept.rating_count else None
+
+
+def _is_admins(film: Film, name: str) -> bool:
+    return name in film.edits or (name == "poster" and film.poster_source == OWN_POSTER)
+
+
+def _keep_edit(duplicate: Film, kept: Film, name: str) -> None:
+    if name in duplicate.edits:
+        kept.edits.setdefault(name, getattr(kept, name))
+
+
+def _joint_ratings(duplicate: Film, kept: Film) -> dict[str, Any]:
+    """Only the stored ratings can tell who rated both, and so counts once."""
+    if not (duplicate.rating_count and kept.rating_count and (current := CommunitySet.current())):
+        rated = duplicate if duplicate.rating_count else kept
+        return {"rating_count": rated.rating_count, "rating_mean": rated.rating_mean}
+    from catalog.community import joint_summary  # here, to spare web processes pandas
+
+    earlier = Duplicate.objects.filter(film__in=[duplicate, kept]).values_list("community_id")
+    movie_ids = [kept.community_id, duplicate.community_id, *(each for (each,) in earlier)]
+    return joint_summary(current, [each for each in movie_ids if each is not None])

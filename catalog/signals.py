@@ -21,15 +21,15 @@ class Wanted(NamedTuple):
 # request, so a receiver should only queue its work.
 catalogue_grew = Signal()
 
-# The community ratings were replaced. Sent after the commit.
+# A data set was imported, so the films or the community ratings are new. Sent after the commit.
 community_changed = Signal()
 
 # Asks which films should be looked up. Each receiver returns an iterable of `Wanted`.
 wanted_films = Signal()
 
 # The film `duplicate_id` is about to be merged into the film `kept_id`, in this transaction.
-# Foreign keys are moved afterwards, so a receiver need only settle rows that would collide, and
-# ids kept outside a foreign key.
+# Foreign keys are moved afterwards, so a receiver need only settle ids kept outside a foreign key,
+# and rows that would collide. A collision that is left stops the merge.
 merging_films = Signal()
 
 

@@ -12,7 +12,7 @@ from django.shortcuts import render
 
 from catalog.admin.film_form import FilmForm, numbered
 from catalog.admin.read_only import ReadOnlyAdmin
-from catalog.merging import merge_films
+from catalog.merging import MergeError, merge_films
 from catalog.models import CommunitySet, Film
 from catalog.posters.showing import poster_image
 from catalog.search import search
@@ -80,7 +80,12 @@ class FilmAdmin(admin.ModelAdmin):
         """Django would list who has rated each film, and the reasons that members were shown."""
         _, counts, forbidden, protected = super().get_deleted_objects(objs, request)
         in_the_way = ["Members' opinions. Merge the film instead."] if protected else []
-        return [str(film) for film in objs], counts, forbidden, in_the_way
+        if ratings := sum(film.rating_count for film in objs):
+            counts["community ratings"] = ratings
+        lost = (
+            "with its details, its poster and its log entries, flagged or not. A merge keeps them."
+        )
+        return [f"{film}, {lost}" for film in objs], counts, forbidden, in_the_way
 
     def has_merge_permission(self, request: HttpRequest) -> bool:
         return self.has_change_permission(request) and self.has_delete_permission(request)
@@ -88,15 +93,22 @@ class FilmAdmin(admin.ModelAdmin):
     @admin.action(description="Merge selected films", permissions=["merge"])
     def merge(self, request: HttpRequest, queryset: QuerySet[Film]) -> HttpResponse | None:
         films = list(queryset.order_by("-rating_count", "pk")[: MOST_MERGED + 1])
+        if [str(film.pk) for film in films] == [request.POST.get("kept")]:
+            messages.success(request, f"They have been merged into {films[0]} already.")
+            return None
         if not 2 <= len(films) <= MOST_MERGED:
             messages.error(request, f"Select 2 to {MOST_MERGED} entries for the same film.")
             return None
         if kept := next((film for film in films if str(film.pk) == request.POST.get("kept")), None):
-            with transaction.atomic():
-                for film in (film for film in films if film != kept):
-                    merge_films(duplicate_id=film.pk, kept_id=kept.pk)
-                    self.log_change(request, kept, f"Merged {film} into it.")
-            messages.success(request, f"Merged {len(films)} entries into {kept}.")
+            try:
+                with transaction.atomic():
+                    for film in (film for film in films if film != kept):
+                        merge_films(duplicate_id=film.pk, kept_id=kept.pk)
+                        self.log_change(request, kept, f"Merged {film} into it.")
+            except MergeError as error:
+                messages.error(request, str(error))
+            else:
+                messages.success(request, f"Merged {len(films)} entries into {kept}.")
             return None
         context = {
             **self.admin_site.each_context(request),

@@ -14,13 +14,14 @@ from django.utils import timezone
 from catalog import scheduling
 from catalog.admin.concurrent_edits import ConcurrentEditsForm
 from catalog.admin.film_form import LinesField
+from catalog.importing.consent import Consent
 from catalog.importing.published import PUBLISHED
 from catalog.models import Film, Import, Sources
 from catalog.posters.addresses import remove_wikipedias
 
 HIGHEST_MARKS = (5, 10, 20, 100)
 LARGEST_UPLOAD = 3_000_000_000  # bytes; the Netflix Prize takes 0.7 GB
-UPLOAD = "upload"
+STARTER, UPLOAD = "starter", "upload"
 
 
 class ZipField(forms.FileField):
@@ -36,7 +37,7 @@ class ZipField(forms.FileField):
 
 class SetForm(forms.Form):
     name = forms.ChoiceField(
-        choices=[(name, name) for name in (*PUBLISHED, UPLOAD)],
+        choices=[(name, name) for name in (*PUBLISHED, STARTER, UPLOAD)],
         error_messages={"required": "Choose a set, or a ZIP of your own."},
     )
     upload = ZipField(label="ZIP file", required=False)
@@ -60,9 +61,25 @@ class SetForm(forms.Form):
     def job(self) -> Import:
         name, upload = self.cleaned_data["name"], self.cleaned_data["upload"]
         if name != UPLOAD:
-            return Import(kind=Import.Kind.PUBLISHED, source=name)
+            kind = Import.Kind.STARTER if name == STARTER else Import.Kind.PUBLISHED
+            return Import(kind=kind, source=name)
         mark = self.cleaned_data["highest_mark"]
         return Import(kind=Import.Kind.FILES, source=upload.name, upload=upload, highest_mark=mark)
+
+
+class AnswerForm(forms.Form):
+    """The answer to an import's question. It brings back the figures that were shown."""
+
+    job = forms.ModelChoiceField(Import.objects.all())
+    answer = forms.ChoiceField(choices=[(each, each) for each in ("replace", "films", "cancel")])
+    replaces = forms.CharField()
+    most_removed = forms.IntegerField(required=False, min_value=0)
+
+    def consent(self) -> Consent | None:
+        given = self.cleaned_data
+        if given["answer"] == "replace":
+            return Consent(given["replaces"], given["most_removed"] or 0)
+        return Consent(films_only=True) if given["answer"] == "films" else None
 
 
 class PostersForm(forms.Form):

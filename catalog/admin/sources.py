@@ -13,13 +13,16 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
 from catalog import scheduling
-from catalog.admin.source_forms import PostersForm, SetForm, SourcesForm
+from catalog.admin.source_forms import AnswerForm, PostersForm, SetForm, SourcesForm
 from catalog.importing import published
+from catalog.importing.consent import Consent
+from catalog.importing.starter import starter_is_installed
 from catalog.models import CommunitySet, Film, Import, Sources, Update
 from catalog.posters.addresses import WIKIPEDIA_LIMITS, withheld
 from jobs.models import UNFINISHED
+from jobs.queueing import nudge
 
-AnyForm = SetForm | PostersForm | SourcesForm
+AnyForm = SetForm | AnswerForm | PostersForm | SourcesForm
 
 PAGE = "catalog_sources_changelist"
 RECENT = 2  # finished jobs of each kind
@@ -47,7 +50,7 @@ class SourcesAdmin(admin.ModelAdmin):
             "posters": PostersForm(),
             "sources": SourcesForm(instance=sources),
         }
-        if (name := request.POST.get("form")) in forms:
+        if (name := request.POST.get("form")) in (*forms, "answer"):
             forms[name], done = _submit(name, request)
             if done:
                 self.log_change(request, sources, done)
@@ -61,6 +64,7 @@ class SourcesAdmin(admin.ModelAdmin):
             "opts": self.opts,
             "forms": forms,
             "published": published,
+            "has_starter": starter_is_installed(),
             "standing": _standing(),
             "wikipedia_limits": WIKIPEDIA_LIMITS,
             "withheld": withheld(sources).count(),
@@ -83,6 +87,9 @@ class SourcesAdmin(admin.ModelAdmin):
 def _submit(name: str, request: HttpRequest) -> tuple[AnyForm, str]:
     """Give the bound form and, if it was valid, what was done."""
     form: AnyForm
+    if name == "answer":
+        form = AnswerForm(request.POST)
+        return form, _answer(form.cleaned_data["job"], form.consent()) if form.is_valid() else ""
     if name != "sources":
         form = (SetForm if name == "set" else PostersForm)(request.POST, request.FILES)
         job = form.is_valid() and scheduling.request_import(form.job())
@@ -96,13 +103,27 @@ def _submit(name: str, request: HttpRequest) -> tuple[AnyForm, str]:
     return form, "Saved. Fetching has been queued." if queued else "Saved. Nothing is waiting."
 
 
+def _answer(job: Import, consent: Consent | None) -> str:
+    if consent and scheduling.reopen_import(job, consent):
+        nudge(job)
+        what = "add only its films" if consent.films_only else "replace the ratings"
+        return f"{job} has been queued, to {what}."
+    if not consent and scheduling.decline_import(job):
+        return f"{job} was cancelled."
+    return f"{job} had been answered already, and that answer stands."
+
+
 def _activity() -> dict[str, Any]:
-    kinds = (Import.objects.order_by("-pk"), Update.objects.order_by("-pk"))
+    asking = list(Import.objects.filter(scheduling.ASKING).order_by("pk"))
+    kinds = (
+        Import.objects.exclude(scheduling.ASKING).order_by("-pk"),
+        Update.objects.order_by("-pk"),
+    )
     unfinished = [job for jobs in kinds for job in jobs.filter(UNFINISHED)]
     finished = [job for jobs in kinds for job in jobs.exclude(UNFINISHED)[:RECENT]]
     finished.sort(key=lambda job: job.created_at, reverse=True)
-    stamp = "-".join(str(job.pk) for job in finished)
-    return {"unfinished": unfinished, "finished": finished, "stamp": stamp}
+    stamp = "-".join(f"{job.pk}.{job.attempts}{job.state}" for job in (*asking, *finished))
+    return {"asking": asking, "unfinished": unfinished, "finished": finished, "stamp": stamp}
 
 
 def _standing() -> dict[str, Any]:

@@ -6,10 +6,13 @@ import logging
 import shutil
 from pathlib import Path
 
+from django.core.files import File
+
 from catalog import scheduling, signals
 from catalog.datasets import Dataset, Scale, read_dataset
 from catalog.datasets.folder import Folder, open_folder
 from catalog.enrichment import backlog
+from catalog.importing.consent import Consent, ConsentNeededError
 from catalog.importing.download import download
 from catalog.importing.published import PUBLISHED
 from catalog.importing.run import import_dataset
@@ -33,17 +36,25 @@ def perform(job: Import, attempt: Attempt) -> None:
         except BadInput as error:
             cause = str(error).replace(f"{scratch}/", "")
             raise JobFailedError(f"{cause}. Nothing was changed.") from None
+        except ConsentNeededError as error:
+            if job.kind == Import.Kind.PUBLISHED and not job.upload:
+                with path.open("rb") as file:  # so that it is not downloaded twice
+                    job.upload.save(path.name, File(file), save=False)
+            attempt.finish(question=error.question, upload=job.upload.name or "")
+            return
     attempt.finish(report=report)
     scheduling.discard_uploads()
     scheduling.request_update()
 
 
 def _fetch(job: Import, scratch: Path, progress: Progress) -> Path:
-    if job.kind == Import.Kind.PUBLISHED:
-        return download(PUBLISHED[job.source], scratch, progress)
+    is_published = job.kind == Import.Kind.PUBLISHED
     if not job.upload:
-        return Path(job.source)
-    path = scratch / Path(job.source).name  # a set is named after its file
+        return (
+            download(PUBLISHED[job.source], scratch, progress) if is_published else Path(job.source)
+        )
+    # A set is named after its file.
+    path = scratch / (f"{job.source}.zip" if is_published else Path(job.source).name)
     with job.upload.open("rb") as stored, path.open("wb") as copy:
         shutil.copyfileobj(stored, copy)
     return path
@@ -58,15 +69,15 @@ def _import_set(job: Import, path: Path, progress: Progress) -> str:
     dataset = _read(job, path, progress)
     if dataset.credit:
         logger.info("The terms of %s: %s", dataset.name, dataset.credit)
-    lines = [str(import_dataset(dataset, progress)), dataset.credit]
+    lines = [str(import_dataset(dataset, progress, Consent(**job.consent))), dataset.credit]
     if job.retrain:
         signals.send_on_commit(signals.community_changed)
-        lines.append("A training was queued, to bring the new ratings into the picks.")
+        lines.append("A training was queued, to bring this into the picks.")
     backlog.reconsider()
     if job.kind == Import.Kind.FILES:
         with open_folder(path, progress) as folder:
             if (posters := folder.find("posters")) and posters.is_dir():
-                lines.append(import_posters(Folder(posters, posters.name, progress)))
+                lines.append(import_posters(Folder(posters, posters.name, progress), dataset.films))
     return "\n".join(filter(None, lines))
 
 

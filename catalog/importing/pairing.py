@@ -92,10 +92,11 @@ def _same_title(
     proposals = []
     for movie_id, record in records.items():
         for match in index.matches([record.title, *record.other_titles], record.year):
+            # An undated film that was added before must be known again, whatever its namesakes.
+            pks = [pk for pk in match.ids if rows[pk]["year"] == record.year] or match.ids
             # Namesakes of one year are the same film twice; those of different years are not.
-            if len({rows[pk]["year"] for pk in match.ids}) == 1:
+            if len({rows[pk]["year"] for pk in pks}) == 1:
                 proposals += [
-                    (match.fit, rows[pk]["community_id"] != movie_id, movie_id, pk)
-                    for pk in match.ids
+                    (match.fit, rows[pk]["community_id"] != movie_id, movie_id, pk) for pk in pks
                 ]
     return ((movie_id, pk) for _, _, movie_id, pk in sorted(proposals))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 
+from catalog.community import rating_summaries
 from catalog.datasets import Dataset, FilmRecord
 from catalog.importing.pairing import Row, pair_films, pairing_rows
-from catalog.models import OWN_POSTER, Edition, Film
+from catalog.models import OWN_POSTER, CommunitySet, Edition, Film
+from catalog.models.films import links_to_films
 from catalog.text.titles import titles_besides
 
 DESCRIBING = tuple(field.name for field in fields(FilmRecord))
@@ -17,35 +19,56 @@ WRITTEN = (*DESCRIBING, *UNRATED)
 @dataclass(frozen=True)
 class Plan:
     revision: int  # of the catalogue that it was made for
+    community: CommunitySet | None  # the set that the site has now
+    replaces_set: bool
     new: list[Row]
     changed: dict[int, Row]
-    dropped: list[int]  # in the old set, and not in the new one
-    disposable: set[int]  # those of them that hold nothing of the site's own
     merged: int
+    others: dict[int, Row]  # the films that the set does not list
+    left_unrated: int  # films that have community ratings now, and will have none
     duplicates: dict[int, int]  # the movie id, by pk, of each `Duplicate` that the set lists
+
+    def removable(self) -> set[int]:
+        """Give the other films that hold nothing of the site's own, and that nothing refers to."""
+        pks = {pk for pk, row in self.others.items() if not _is_the_sites_own(row)}
+        for link in links_to_films():
+            rows = link.model._base_manager.order_by()
+            pks.difference_update(rows.values_list(link.attname, flat=True).distinct())
+        return pks
 
 
 def make_plan(dataset: Dataset) -> Plan:
-    revision = Edition.current().revision
+    """A film's movie id, count and mean always come from the one set whose ratings are stored."""
+    revision, community = Edition.current().revision, CommunitySet.current()
+    replaces_set = len(dataset.ratings) > 0 or not (community and community.rating_count)
     rows = pairing_rows(Film.objects.all(), "from_wikidata", "poster_source", *WRITTEN)
     pairs = pair_films(dataset.films, rows)
     repeats = _settle_duplicates(dataset, pairs, rows)
-    rated = _rating_summaries(dataset, repeats)
+    rated = rating_summaries(dataset.ratings, repeats)
     new, changed = [], {}
     for movie_id, record in dataset.films.items():
         if movie_id in repeats:
             continue
-        standing = UNRATED | rated.get(movie_id, {}) | {"community_id": movie_id}
+        in_set = UNRATED | rated.get(movie_id, {}) | {"community_id": movie_id}
+        standing = in_set if replaces_set else {}
         if (pk := pairs.get(movie_id)) is None:
-            new.append(vars(record) | standing)
+            new.append(vars(record) | UNRATED | standing)
         elif (row := _merged(rows[pk], record) | standing) != rows[pk]:
             changed[pk] = row
     paired = set(pairs.values())
-    in_old_set = (pk for pk, row in rows.items() if pk > 0 and row["community_id"] is not None)
-    dropped = [pk for pk in in_old_set if pk not in paired]
-    disposable = {pk for pk in dropped if not _is_the_sites_own(rows[pk])}
-    duplicates = {-pairs[movie_id]: movie_id for movie_id in repeats}
-    return Plan(revision, new, changed, dropped, disposable, len(pairs), duplicates)
+    others = {pk: row for pk, row in rows.items() if pk > 0 and pk not in paired}
+    rated_now = {pk for pk, row in rows.items() if row.get("rating_count")}
+    return Plan(
+        revision=revision,
+        community=community,
+        replaces_set=replaces_set,
+        new=new,
+        changed=changed,
+        merged=len(pairs),
+        others=others,
+        left_unrated=len(rated_now - {pairs.get(movie_id) for movie_id in rated}),
+        duplicates={-pairs[movie_id]: movie_id for movie_id in repeats},
+    )
 
 
 def _is_the_sites_own(row: Row) -> bool:
@@ -72,14 +95,6 @@ def _settle_duplicates(
         else:
             repeats[movie_id] = own
     return repeats
-
-
-def _rating_summaries(dataset: Dataset, repeats: dict[int, int]) -> dict[int, Row]:
-    totals = dataset.ratings.groupby("movie_id")["stars"].agg(["size", "sum"])
-    return {
-        movie_id: {"rating_count": count, "rating_mean": round(stars / count, 4)}
-        for movie_id, count, stars in totals.rename(repeats).groupby(level=0).sum().itertuples()
-    }
 
 
 def _merged(row: Row, record: FilmRecord) -> Row:

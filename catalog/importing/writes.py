@@ -14,7 +14,6 @@ from django.db import connection
 from catalog.importing.pairing import Row
 from catalog.importing.plan import WRITTEN, Plan
 from catalog.models import Duplicate, Film, new_revision
-from catalog.models.films import links_to_films
 
 
 class Writes:
@@ -24,7 +23,7 @@ class Writes:
         self.inserts = [(*_values(row), revision, "{}") for row in plan.new]
         self.updates = [(*_values(row), revision, pk) for pk, row in plan.changed.items()]
 
-    def apply(self) -> int:
+    def apply(self, remove_others: bool) -> int:
         """Make the changes, inside the caller's transaction; say how many films were removed."""
         table = connection.ops.quote_name(Film._meta.db_table)
         columns = [connection.ops.quote_name(name) for name in (*WRITTEN, "revision")]
@@ -35,32 +34,26 @@ class Writes:
             # take up a film that is about to be deleted, or deadlock with the updates below.
             with connection.cursor() as cursor:
                 cursor.execute(f"LOCK TABLE {table} IN EXCLUSIVE MODE")
-        # Looked up now and not in the plan, because members go on rating meanwhile.
-        removed = self.plan.disposable - _films_in_use()
+        # Looked up under the lock, because members go on rating meanwhile.
+        removed = self.plan.removable() if remove_others else set()
         # community_id is unique, so the old set's ids are freed before the new set's are given.
-        freed = {*self.plan.dropped, *self.plan.changed} - removed
+        numbered = {pk for pk, row in self.plan.others.items() if row["community_id"] is not None}
+        freed = {*numbered, *self.plan.changed} if self.plan.replaces_set else set()
         free = "community_id = NULL, rating_count = 0, rating_mean = NULL"
         _run(f"DELETE FROM {table} WHERE id = %s", _singly(removed))
         _run(f"UPDATE {table} SET {free} WHERE id = %s", _singly(freed))
         _run(f"UPDATE {table} SET {assignments} WHERE id = %s", self.updates)
         _run(f"INSERT INTO {table} ({', '.join(columns)}, edits) VALUES ({blanks})", self.inserts)
-        Duplicate.objects.update(community_id=None)
-        for pk, movie_id in self.plan.duplicates.items():
-            Duplicate.objects.filter(pk=pk).update(community_id=movie_id)
+        if self.plan.replaces_set:
+            Duplicate.objects.update(community_id=None)
+            for pk, movie_id in self.plan.duplicates.items():
+                Duplicate.objects.filter(pk=pk).update(community_id=movie_id)
         return len(removed)
 
 
 def _values(row: Row) -> list[Any]:
     values = (row[name] for name in WRITTEN)
     return [json.dumps(value) if isinstance(value, list) else value for value in values]
-
-
-def _films_in_use() -> set[int]:
-    used: set[int] = set()
-    for link in links_to_films():
-        rows = link.model._base_manager.order_by()
-        used.update(rows.values_list(link.attname, flat=True).distinct())
-    return used
 
 
 def _singly(pks: Iterable[int]) -> list[tuple[int]]:

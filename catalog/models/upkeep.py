@@ -83,6 +83,9 @@ class Import(Job):
     upload = models.FileField(upload_to=_upload_path, max_length=200, blank=True)
     highest_mark = models.PositiveSmallIntegerField(null=True, blank=True)
     retrain = models.BooleanField(default=True)
+    # A `Question` and a `Consent`. An import that asks has ended, and its answer queues it again.
+    question = models.JSONField(null=True)
+    consent = models.JSONField(default=dict)
     report = models.TextField(blank=True)
 
     class Meta:

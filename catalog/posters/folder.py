@@ -4,66 +4,128 @@ from __future__ import annotations
 
 import re
 import unicodedata
+import zipfile
+from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
-from pathlib import PurePath
+from pathlib import PurePosixPath
 
+from catalog.datasets import FilmRecord
 from catalog.datasets.folder import Folder
+from catalog.importing.pairing import pair_films, pairing_rows
 from catalog.matching import Fit, TitleIndex
 from catalog.models import OWN_POSTER, Film
 from catalog.posters import images
+from catalog.posters.images import BadImageError
 from catalog.posters.stored import store
 from catalog.tables import Source
 from catalog.tables.errors import ARCHIVE_ERRORS
 from catalog.text.titles import parse_title
 
-MOST_NAMED = 10  # of the files that were passed over
+MAC_METADATA = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$)")
+NAMED_BY_FOLDER = ("poster", "cover", "folder")  # as media servers keep them: Heat/poster.jpg
+MOST_NAMED = 10  # of the files that were used
 
 
-def import_posters(folder: Folder) -> str:
-    """Give each image to the film that its name points to. A bad file does not stop the rest."""
-    files = [entry for _, entry in sorted(folder.entries.items()) if entry.is_file()]
-    finder, problems = FilmFinder(), []
-    for done, file in enumerate(files, 1):
+def import_posters(folder: Folder, of_set: Mapping[int, FilmRecord] | None = None) -> str:
+    """Give each image to the film that its name points to, and report every file not used.
+
+    Posters that come with a set go by that set's movie ids, and yield to an admin's edits.
+    """
+    files, finder = _files(folder.path), FilmFinder(of_set)
+    used: dict[int, str] = {}
+    problems, by_number = [], []
+    for done, (path, file) in enumerate(files.items(), 1):
         try:
-            if not (pks := finder.find(file.name)):
-                raise images.BadImageError("is not named after exactly one film")
-            name = store(images.shaped(_read(file)))
-            Film.objects.filter(pk__in=pks).note(poster=name, poster_source=OWN_POSTER)
-        except images.BadImageError as error:
-            problems.append(f"{file.name} {error}.")
+            pks = finder.find(PurePosixPath(folder.name, path))
+            if earlier := next((used[pk] for pk in pks if pk in used), None):
+                raise BadImageError(f"is for the same film as {earlier}")
+            films = Film.objects.filter(pk__in=pks)
+            films = films.exclude(edits__has_key="poster") if of_set else films
+            if not films.note(poster=store(images.shaped(_read(file))), poster_source=OWN_POSTER):
+                raise BadImageError("is for a film whose poster an admin has chosen")
+            used |= dict.fromkeys(pks, path)
+            if pks == finder.numbered(PurePosixPath(path).stem) and not of_set:
+                by_number.append(f"{path} was read as the movieId of {films.first()}.")
+        except BadImageError as error:
+            problems.append(f"{path} {error}.")
         folder.progress("Storing posters", done / len(files))
-    lines = [f"Posters: stored {len(files) - len(problems):,} of {len(files):,} files."]
-    lines += problems[:MOST_NAMED]
-    if len(problems) > MOST_NAMED:
-        lines.append(f"{len(problems) - MOST_NAMED:,} more were passed over.")
-    return "\n".join(lines)
+    if len(by_number) > MOST_NAMED:
+        by_number[MOST_NAMED:] = [f"So were {len(by_number) - MOST_NAMED:,} more."]
+    summary = f"Posters: stored {len(files) - len(problems):,} of {len(files):,} files."
+    return "\n".join([summary, *problems, *by_number])
 
 
 class FilmFinder:
-    """Knows a file by its name in details.csv, or as tt0113277, a movieId, or Heat (1995)."""
+    """Knows a file by its name in details.csv, or as tt0113277, movieId-6, 6 or Heat (1995)."""
 
-    def find(self, file_name: str) -> list[int]:
-        if listed := self._listed.get(unicodedata.normalize("NFC", file_name).lower()):
+    def __init__(self, of_set: Mapping[int, FilmRecord] | None) -> None:
+        self._rows = pairing_rows(Film.objects.all(), "listed_poster")
+        keys = {row["community_id"]: key for key, row in self._rows.items()}
+        keys = pair_films(of_set, self._rows) if of_set else keys
+        self._by_movie_id = {movie_id: self._rows[key]["pk"] for movie_id, key in keys.items()}
+        self._by_imdb_id, self._by_file_name = defaultdict(set), defaultdict(list)
+        for row in self._rows.values():
+            self._by_imdb_id[row["imdb_id"]].add(row["pk"])
+            if (listed := row.get("listed_poster")) and "://" not in listed:
+                parts = _parts(listed)
+                self._by_file_name[parts[0]].append((parts, row["pk"]))
+
+    def find(self, path: PurePosixPath) -> set[int]:
+        """Several films share a file only where details.csv says so."""
+        if listed := self._listed(_parts(str(path))):
             return listed
-        stem = PurePath(file_name).stem
-        if numbered := re.fullmatch(r"(tt)?([0-9]{1,9})", stem.lower()):
-            field = "imdb_id" if numbered[1] else "community_id"
-            return list(Film.objects.filter(**{field: numbered[2]}).values_list("pk", flat=True))
-        title = parse_title(stem)
-        match = self._titles.match([title.name, *title.others], title.year)
-        return match.ids if match and len(match.ids) == 1 and match.fit <= Fit.UNDATED else []
+        name = path.parent.name if path.stem.lower() in NAMED_BY_FOLDER else path.stem
+        if imdb := re.fullmatch(r"tt([0-9]{1,9})", name.lower()):
+            pks = self._by_imdb_id[int(imdb[1])]
+        elif name.lower().startswith("movieid-"):
+            pks = self.numbered(name.partition("-")[2])
+        else:
+            pks = self.numbered(name) | self._titled(name)
+        if not pks:
+            raise BadImageError("is not named after a film in the catalogue")
+        if len(pks) > 1:
+            films = Film.objects.filter(pk__in=pks).order_by("year", "pk")
+            advice = "Add the year, or name it by id, like tt0113277 or movieId-6"
+            raise BadImageError(f"could be {' or '.join(map(str, films))}. {advice}")
+        return pks
 
-    @cached_property
-    def _listed(self) -> dict[str, list[int]]:
-        films = Film.objects.exclude(listed_poster="").exclude(listed_poster__contains="://")
-        listed: dict[str, list[int]] = {}
-        for pk, path in films.values_list("pk", "listed_poster"):
-            listed.setdefault(re.split(r"[\\/]", path)[-1].lower(), []).append(pk)
-        return listed
+    def numbered(self, name: str) -> set[int]:
+        pk = self._by_movie_id.get(int(name)) if re.fullmatch("[0-9]{1,18}", name) else None
+        return {pk} if pk else set()
+
+    def _listed(self, parts: list[str]) -> set[int]:
+        """Where one name is listed in several folders, the folder must agree too."""
+        listings = self._by_file_name[parts[0]]
+        if any(listed != listings[0][0] for listed, _ in listings):
+            return {pk for listed, pk in listings if listed == parts[: len(listed)]}
+        return {pk for _, pk in listings}
+
+    def _titled(self, name: str) -> set[int]:
+        title = parse_title(name)
+        match = self._titles.match([title.name, *title.others], title.year)
+        return set(match.ids) if match and match.fit <= Fit.UNDATED else set()
 
     @cached_property
     def _titles(self) -> TitleIndex:
         return TitleIndex.of_catalogue()
+
+
+def _files(top: Source) -> dict[str, Source]:
+    """Give the files at any depth, in order, by their paths from the top."""
+    found: dict[str, Source]
+    if isinstance(top, zipfile.Path):
+        names = (name for name in top.root.namelist() if name.startswith(top.at))
+        found = {name.removeprefix(top.at): zipfile.Path(top.root, name) for name in names}
+    else:
+        found = {path.relative_to(top).as_posix(): path for path in top.rglob("*")}
+    wanted = (path for path in sorted(found) if not MAC_METADATA.search(path))
+    return {path: found[path] for path in wanted if not found[path].is_dir()}
+
+
+def _parts(path: str) -> list[str]:
+    """The file's name, then its folders from the nearest outwards."""
+    return re.split(r"[\\/]", unicodedata.normalize("NFC", path).lower())[::-1]
 
 
 def _read(file: Source) -> bytes:
@@ -71,4 +133,4 @@ def _read(file: Source) -> bytes:
         with file.open("rb") as stream:
             return stream.read(images.LARGEST_FILE + 1)
     except (OSError, *ARCHIVE_ERRORS) as error:
-        raise images.BadImageError(f"cannot be read ({error})") from None
+        raise BadImageError(f"cannot be read ({error})") from None

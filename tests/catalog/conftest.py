@@ -7,10 +7,12 @@ from django.core.management import call_command
 from catalog import signals
 from catalog.datasets import read_dataset
 from catalog.importing import published
+from catalog.importing.consent import Consent
 from catalog.importing.run import import_dataset
-from catalog.models import Sources
+from catalog.models import CommunitySet, Import, Sources
 from catalog.posters import addresses
 from catalog.services.wikimedia import client
+from jobs import running
 from tests.catalog.loopback import Reply, serving
 from tests.catalog.wikimedia import Wikimedia
 
@@ -39,9 +41,14 @@ def storage(settings, tmp_path):
 
 @pytest.fixture
 def load(db, storage, make_folder, django_capture_on_commit_callbacks):
-    """Import rows of movieId,title,genres,imdbId and userId,movieId,rating,timestamp."""
+    """Import rows of movieId,title,genres,imdbId and userId,movieId,rating,timestamp.
 
-    def run(movies, ratings="", details=None):
+    It agrees to the replacing of the ratings, and with `remove` to the removal of other films.
+    """
+
+    def run(movies, ratings="", details=None, remove=False):
+        current = CommunitySet.current() or CommunitySet()
+        consent = Consent(current.fingerprint, most_removed=1000 * remove)
         files = {
             "movies.csv": f"movieId,title,genres,imdbId\n{movies}",
             "ratings.csv": f"userId,movieId,rating,timestamp\n{ratings}",
@@ -49,7 +56,7 @@ def load(db, storage, make_folder, django_capture_on_commit_callbacks):
         if details:
             files["details.csv"] = f"movieId,overview,director,cast,tags,source\n{details}"
         with django_capture_on_commit_callbacks(execute=True):
-            return import_dataset(read_dataset(make_folder(files)))
+            return import_dataset(read_dataset(make_folder(files)), consent=consent)
 
     return run
 
@@ -100,6 +107,18 @@ def command(db, django_capture_on_commit_callbacks):
         with django_capture_on_commit_callbacks(execute=True):
             call_command(*map(str, arguments), stdout=printed)
         return printed.getvalue()
+
+    return run
+
+
+@pytest.fixture
+def work(storage, django_capture_on_commit_callbacks):
+    """Do the queued imports, as a worker would."""
+
+    def run():
+        with django_capture_on_commit_callbacks(execute=True):
+            for job in Import.objects.order_by("pk"):
+                running.run(Import, job.pk)
 
     return run
 

@@ -43,10 +43,10 @@ def test_saving_a_film_untouched_counts_as_no_edit(admin_client, heat_page):
 
 def test_edits_survive_an_import_which_still_knows_the_film(admin_client, heat_page, load):
     admin_client.post(heat_page, HEAT | {"title": "Warmth", "year": 2001, "genres": []})
-    outcome = load("7,Heat (1995),Drama,\n", details="7,A heist.,,,,")
+    report = load("7,Heat (1995),Drama,\n", details="7,A heist.,,,,")
     film = Film.objects.get(community_id=7)
     assert (film.title, film.year, film.genres, film.overview) == ("Warmth", 2001, [], "A heist.")
-    assert outcome.added == 0
+    assert report.added == 0
 
 
 def test_a_later_set_adopts_an_added_film(admin_client, load):
@@ -99,3 +99,10 @@ def test_deleting_a_film_tells_nothing_of_members(admin_client, heat_page, other
     opinion.delete()
     admin_client.post(page, {"post": "yes"})
     assert not Film.objects.filter(title="Heat")
+
+
+def test_deleting_a_film_first_says_what_goes_with_it(admin_client, load):
+    load(MOVIES, "a,1,5,\nb,1,3,\n")
+    page = reverse("admin:catalog_film_delete", args=[Film.objects.get(title="Heat").pk])
+    warning = admin_client.get(page).text
+    assert "Community ratings: 2" in warning and "log entries, flagged or not" in warning

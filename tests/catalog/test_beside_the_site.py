@@ -10,7 +10,7 @@ from django.db import IntegrityError, connection
 
 from accounts.models import Opinion
 from catalog.cached import keep_latest
-from catalog.importing import writes
+from catalog.importing.plan import Plan
 from catalog.models import Film, Import
 from jobs import running
 from jobs.models import State
@@ -55,22 +55,23 @@ def test_a_late_tap_on_a_film_being_removed_does_not_fail_the_import(
     transactional_db, load, member, monkeypatch
 ):
     load("1,Heat (1995),,\n")
-    heat, taps, find = Film.objects.get(), [], writes._films_in_use
+    heat, taps, find = Film.objects.get(), [], Plan.removable
 
     def someone_waits():
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted")
             return cursor.fetchone()
 
-    def find_then_tap():
-        used = find()
-        taps.append(web.submit(save_for_later, member, heat))
-        wait_until(lambda: taps[0].done() or someone_waits(), "the tap")
-        return used
+    def find_then_tap(plan):
+        unused = find(plan)
+        if connection.in_atomic_block:
+            taps.append(web.submit(save_for_later, member, heat))
+            wait_until(lambda: taps[0].done() or someone_waits(), "the tap")
+        return unused
 
-    monkeypatch.setattr(writes, "_films_in_use", find_then_tap)
+    monkeypatch.setattr(Plan, "removable", find_then_tap)
     with ThreadPoolExecutor(1) as web:
-        assert load("2,Ran (1985),,\n").removed == 1
+        assert load("2,Ran (1985),,\n", remove=True).removed == 1
     assert isinstance(taps[0].exception(), IntegrityError)
 
 
@@ -88,8 +89,8 @@ def test_threads_that_miss_the_cache_together_load_once():
         return load(key)
 
     with ThreadPoolExecutor(4) as pool:
-        assert len(set(pool.map(ask, ["shelf"] * 4))) == 1
-    assert loads == ["shelf"]
+        assert len(set(pool.map(ask, ["key"] * 4))) == 1
+    assert loads == ["key"]
 
 
 def test_a_web_process_loads_nothing_that_only_imports_and_fetches_need():

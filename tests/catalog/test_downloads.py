@@ -81,3 +81,12 @@ def test_an_untrusted_certificate_is_refused(host, command, tmp_path):
 def test_an_unknown_name_lists_the_known(command):
     with pytest.raises(CommandError, match=r"no such file.*ml-32m"):
         command("import_dataset", "ml-32")
+
+
+def test_a_set_that_must_ask_first_is_downloaded_once(host, load, command, storage, monkeypatch):
+    load("1,Up (2009),,\n", "a,1,5,\n")
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("builtins.input", lambda prompt: "y")
+    command("import_dataset", NAME)
+    assert (CommunitySet.current().name, len(host.requests)) == (NAME, 1)
+    assert not [path for path in storage() if path.suffix == ".zip"]

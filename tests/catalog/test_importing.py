@@ -34,11 +34,12 @@ def test_an_import_fills_the_catalogue_and_stores_the_ratings(load):
 
 def test_repeating_an_import_changes_no_film_and_leaves_no_spare_file(load, storage):
     twins = MOVIES + "4,Heat (1995),Drama,\n5,unknown,unknown,\n"
-    first = load(twins, RATINGS)
+    load(twins, RATINGS)
+    first = CommunitySet.current()
     films, files = snapshot()[0], storage()
-    second = load(twins, RATINGS)
+    load(twins, RATINGS)
     assert snapshot()[0] == films and len(films) == 5
-    assert second.community.fingerprint == first.community.fingerprint
+    assert CommunitySet.current().fingerprint == first.fingerprint
     assert len(storage()) == len(files) == 2
     assert len(load_ratings()) == 3
 
@@ -46,8 +47,8 @@ def test_repeating_an_import_changes_no_film_and_leaves_no_spare_file(load, stor
 def test_a_new_set_merges_by_title_and_year_whatever_its_ids(load):
     load(MOVIES, RATINGS, details="1,A heist.,Michael Mann,,,https://example.org/heat")
     before = pks()
-    outcome = load("2,HEAT (1995),,\n1,Fargo (1997),Crime,\n3,Heat (1972),,\n", "z,2,1,\n")
-    assert (outcome.added, outcome.merged, outcome.removed) == (1, 2, 1)
+    report = load("2,HEAT (1995),,\n1,Fargo (1997),Crime,\n3,Heat (1972),,\n", "z,2,1,\n")
+    assert (report.added, report.merged, report.kept, report.removed) == (1, 2, 1, 0)
     heat = Film.objects.get(pk=before["Heat"])
     assert (heat.community_id, heat.overview, heat.genres) == (2, "A heist.", ["Crime"])
     assert Film.objects.get(pk=before["Fargo"]).rating_count == 0
@@ -71,15 +72,15 @@ def test_a_sure_match_is_not_taken_by_a_looser_one_listed_first(load):
     assert Film.objects.get(pk=before["Hunger"]).community_id == 6
 
 
-def test_members_films_and_admins_films_outlive_their_set(load, member):
+def test_members_films_and_admins_films_outlive_a_removal_of_other_films(load, member):
     load(MOVIES, RATINGS)
     heat = Film.objects.get(title="Heat")
     Opinion.objects.create(member=member, film=heat, watchlist=True)
     Film.objects.filter(title="Ran").update(runtime=162, edits={"runtime": None})
-    Film.objects.create(title="Club Premiere")
-    outcome = load("1,Up (2009),,\n")
+    Film.objects.create(title="Club Premiere", edits={"title": "Club Premiere"})
+    report = load("1,Up (2009),,\n", "a,1,5,\n", remove=True)
     assert set(pks()) == {"Heat", "Ran", "Club Premiere", "Up"}
-    assert (outcome.kept, outcome.removed) == (2, 1)
+    assert (report.kept, report.removed) == (3, 1)
     heat.refresh_from_db()
     assert (heat.community_id, heat.rating_count) == (None, 0)
     load(MOVIES, RATINGS)
@@ -96,7 +97,7 @@ def test_what_people_do_while_an_import_is_planned_survives(load, member, monkey
         return Writes(plan)
 
     monkeypatch.setattr(run, "Writes", meddle_once)
-    load("9,Heat (1995),Drama,\n")
+    load("9,Heat (1995),Drama,\n", "a,9,5,\n", remove=True)
     assert set(pks()) == {"Heat", "Ran"}
     assert Film.objects.get(community_id=9).genres == ["Noir"]
 
@@ -184,7 +185,7 @@ def test_starter_then_latest_small_then_100k_layouts_lose_nothing(
         "u.data": "1\t50\t5\t874965758\n",
     }
     for files, rated in ((latest, suspects), (old, toys)):
-        command("import_dataset", make_folder(files), "--no-retrain")
+        command("import_dataset", make_folder(files), "--replace-ratings", "--remove-other-films")
         assert pks() == {"Toys": toys.pk, suspects.title: suspects.pk, "Inception": inception.pk}
         assert load_ratings()["film_id"].tolist() == [rated.pk]
     assert member.opinions.count() == 3 and Film.objects.get(pk=toys.pk).imdb_id == 42

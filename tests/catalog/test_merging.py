@@ -1,5 +1,6 @@
 from dataclasses import asdict
 from datetime import UTC, datetime
+from itertools import pairwise, permutations
 
 import pytest
 from django.core.management import CommandError
@@ -8,10 +9,10 @@ from django.urls import reverse
 from accounts.feedback import Feedback
 from accounts.models import Opinion
 from accounts.opinions import stance_of
+from catalog import signals
 from catalog.community import load_ratings
 from catalog.merging import merge_films
-from catalog.models import Film
-from recommender.models import Explanation
+from catalog.models import OWN_POSTER, Film
 
 LIST = reverse("admin:catalog_film_changelist")
 MOVIES = "1,Seven (1995),Crime,\n2,Se7en (1995),,42\n"
@@ -64,20 +65,54 @@ def test_two_opinions_become_one_and_the_later_settles_any_conflict(
     assert bool(Opinion.objects.get().rated_at) == combined.rated
 
 
-def test_other_tables_follow_and_a_row_that_would_collide_goes(twins, member):
-    now = datetime.now(UTC)
-    entry = {"member": member, "evidence": {}, "score": 1, "shown_at": now, "day": now.date()}
-    for film, wording in ((twins[0], "same"), (twins[1], "same"), (twins[1], "other")):
-        Explanation.objects.create(film=film, wording=wording, **entry)
+def test_other_tables_follow_and_a_collision_that_nobody_settles_stops_the_merge(
+    twins, member, admin_client, monkeypatch
+):
+    monkeypatch.setattr(signals.merging_films, "receivers", [])
+    first, _ = (Opinion.objects.create(member=member, film=film, stars=4) for film in twins)
+    chosen = {"action": "merge", "_selected_action": [film.pk for film in twins]}
+    refusal = admin_client.post(LIST, chosen | {"kept": twins[0].pk}, follow=True)
+    assert "could not be combined" in refusal.text
+    assert Opinion.objects.count() == Film.objects.count() == 2
+    first.delete()
     merge(twins)
-    logged = Explanation.objects.order_by("pk").values_list("film", "wording")
-    assert list(logged) == [(twins[0].pk, "same"), (twins[0].pk, "other")]
+    assert Opinion.objects.get().film == twins[0]
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_rater_of_several_entries_counts_once_through_any_chain_of_merges(load, order):
+    movies = "1,Seven (1995),,\n2,Se7en (1995),,\n3,Sieben (1995),,\n"
+    ratings = "a,1,2,30\na,2,5,20\na,3,5,10\nb,2,1,10\nb,3,4,20\nc,1,3,\n"
+    load(movies, ratings)
+    pks = [Film.objects.get(community_id=place + 1).pk for place in order]
+    for duplicate_id, kept_id in pairwise(pks):
+        kept = merge_films(duplicate_id=duplicate_id, kept_id=kept_id)
+        stars = load_ratings().query("film_id == @kept_id")["stars"]
+        assert (kept.rating_count, kept.rating_mean) == pytest.approx(
+            (len(stars), stars.mean()), abs=1e-4
+        )
+    assert (kept.rating_count, kept.rating_mean) == (3, 3)
+    load(movies, ratings)
+    assert Film.objects.values_list("rating_count", "rating_mean").get() == (3, 3)
+
+
+def test_an_admins_work_on_the_duplicate_outranks_what_was_imported(twins, load, command):
+    kept, duplicate = twins
+    Film.objects.filter(pk=kept.pk).note(poster="fetched", poster_source="https://example.org/7")
+    Film.objects.filter(pk=duplicate.pk).note(poster="uploaded", poster_source=OWN_POSTER)
+    command("edit_film", kept.pk, "--runtime", 127)
+    command("edit_film", duplicate.pk, "--genres", "Horror", "--tags", "rain", "--runtime", 1)
+    merge(twins)
+    load(MOVIES, RATINGS, details="1,,,,sin,")
+    film = Film.objects.get()
+    assert (film.poster, film.runtime) == ("uploaded", 127)
+    assert (film.genres, film.tags) == (["Horror"], ["rain"])
 
 
 @pytest.mark.parametrize(
     ("movies", "ratings", "count"),
     [
-        (MOVIES, RATINGS, 3),
+        (MOVIES, RATINGS, 2),
         ("8,Se7en (1995),,42\n9,Seven (1995),,\n", "a,8,1,\nb,9,2,\n", 2),
         ("2,Se7en (1995),,\n", "a,2,1,\n", 1),
     ],
@@ -87,7 +122,7 @@ def test_no_later_import_undoes_a_merge(twins, load, movies, ratings, count):
     for _ in range(2):
         load(movies, ratings)
         assert Film.objects.values_list("pk", "rating_count").get() == (kept.pk, count)
-        assert load_ratings()["film_id"].tolist() == [kept.pk] * min(count, 2)
+        assert load_ratings()["film_id"].tolist() == [kept.pk] * count
 
 
 def test_a_merge_does_not_swallow_a_later_sets_namesake(load):
@@ -109,6 +144,8 @@ def test_admin_asks_which_film_stays(twins, admin_client):
     assert Film.objects.count() == 2
     admin_client.post(LIST, chosen | {"kept": twins[0].pk})
     assert Film.objects.get() == twins[0]
+    again = admin_client.post(LIST, chosen | {"kept": twins[0].pk}, follow=True)
+    assert "merged into Seven (1995) already" in again.text
     assert "Select 2 to 5" in admin_client.post(LIST, chosen, follow=True).text
 
 
@@ -116,6 +153,9 @@ def test_the_command_refuses_a_missing_film_and_a_film_with_itself(twins, comman
     for into, cause in ((twins[0].pk, "itself"), (10**9, "no film")):
         with pytest.raises(CommandError, match=cause):
             command("merge_films", twins[0].pk, "--into", into)
+    merge(twins)
+    with pytest.raises(CommandError, match=f"was merged into film {twins[0].pk}"):
+        command("merge_films", twins[1].pk, "--into", twins[0].pk)
 
 
 def test_an_old_address_leads_to_the_film_that_stayed(twins, client):

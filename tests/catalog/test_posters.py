@@ -14,7 +14,7 @@ from catalog.models import Edition, Film
 from catalog.posters import images
 from catalog.posters.stored import path_of, store
 from tests.catalog.loopback import Reply, serving
-from tests.catalog.samples import picture
+from tests.catalog.samples import picture, zipped
 
 RATINGS = "userId,movieId,rating\n"
 
@@ -48,7 +48,57 @@ def test_files_find_their_films_and_a_bad_one_stops_nothing(load, command, make_
     assert "3 of 5" in printed and "4.png is not a whole" in printed
     assert "Nothing (2001).png is not named after" in printed
     assert Edition.current().revision == revision
-    assert load("9,Alien (1979),,\n").kept == 3
+    assert load("9,Alien (1979),,\n", remove=True).kept == 3
+
+
+def test_a_name_that_fits_two_films_is_reported_and_not_guessed(load, command, make_folder):
+    load("300,Quiz Show (1994),,\n7,300 (2007),,\n8,1917 (2019),,\n9,Up (1984),,\n10,Up (2009),,\n")
+    files = dict.fromkeys(["300.png", "1917.png", "Up.png", "10.png"], picture("green"))
+    printed = command("import_posters", make_folder(files))
+    assert "300.png could be Quiz Show (1994) or 300 (2007)" in printed
+    assert "Up.png could be Up (1984) or Up (2009)" in printed
+    assert "10.png was read as the movieId of Up (2009)" in printed
+    assert list(map(colour_of, ["Quiz Show", "300", "1917"])) == [None, None, "green"]
+    files = {"movieId-300.png": picture("red"), "300 (2007).png": picture("blue")}
+    command("import_posters", make_folder(files))
+    assert list(map(colour_of, ["Quiz Show", "300"])) == ["red", "blue"]
+
+
+@pytest.mark.parametrize("is_zipped", [True, False])
+def test_subfolders_are_read_and_every_file_not_used_is_named(
+    load, command, make_folder, tmp_path, is_zipped
+):
+    load("1,Heat (1995),,42\n2,Ran (1985),,\n3,.45 (2006),,\n")
+    unused = {f"misc/scan {letter}.png": picture() for letter in "abcdefghijkl"}
+    unused["tt0000042.png"] = picture("red")
+    files = unused | {
+        "90s/Heat (1995).png": picture("green"),
+        "Ran (1985)/poster.png": picture("blue"),
+        ".45 (2006).png": picture("red"),
+        "__MACOSX/._Heat (1995).png": b"",
+    }
+    (archive := tmp_path / "art.zip").write_bytes(zipped(files))
+    printed = command("import_posters", archive if is_zipped else make_folder(files))
+    assert list(map(colour_of, ["Heat", "Ran", ".45"])) == ["green", "blue", "red"]
+    assert "3 of 16" in printed and all(f"\n{name} is " in printed for name in unused)
+
+
+def test_one_name_listed_in_two_folders_goes_by_its_folder(db, command, make_folder):
+    for title in ("Heat", "Ran"):
+        Film.objects.create(title=title, listed_poster=f"{title[0]}/front.png")
+    files = {"h/front.png": picture("green"), "r/front.png": picture("blue")}
+    command("import_posters", make_folder(files))
+    assert (colour_of("Heat"), colour_of("Ran")) == ("green", "blue")
+
+
+def test_a_sets_posters_go_by_its_own_ids_and_yield_to_an_admins(load, command, make_folder):
+    load("1,Heat (1995),,\n2,Ran (1985),,\n", "a,1,5,\n")
+    Film.objects.filter(title="Ran").update(edits={"poster": ""})
+    files = {"movies.csv": "movieId,title\n1,Fog (2026)\n5,Ran (1985)\n", "ratings.csv": RATINGS}
+    files |= dict.fromkeys(["posters/1.png", "posters/5.png"], picture("green"))
+    printed = command("import_dataset", make_folder(files), "--no-retrain")
+    assert list(map(colour_of, ["Heat", "Fog", "Ran"])) == [None, "green", None]
+    assert "5.png is for a film whose poster an admin has chosen" in printed
 
 
 def test_a_set_brings_the_posters_that_details_csv_names(storage, command, make_folder):

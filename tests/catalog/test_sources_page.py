@@ -4,7 +4,6 @@ from django.urls import reverse
 
 from catalog import tasks
 from catalog.models import CommunitySet, Film, Import, Sources, Update
-from jobs import running
 from jobs.attempt import Attempt, SupersededError
 from recommender.models import TrainingRun
 from tests.catalog.samples import picture, zipped
@@ -16,17 +15,6 @@ CLUB = {"movies.csv": "id,title\n1,Up (2009)\n", "ratings.csv": "user,movie,rati
 def upload(files, **fields):
     file = SimpleUploadedFile("club.zip", zipped(files))
     return {"form": "set", "name": "upload", "upload": file, "accepted": "on", **fields}
-
-
-@pytest.fixture
-def work(storage, django_capture_on_commit_callbacks):
-    """Do the latest import, as a worker would."""
-
-    def run():
-        with django_capture_on_commit_callbacks(execute=True):
-            running.run(Import, Import.objects.last().pk)
-
-    return run
 
 
 def test_admins_are_offered_the_page_until_one_has_opened_it(admin_client, client, member):

@@ -9,6 +9,7 @@ from django.forms import MultipleChoiceField
 
 from catalog.admin.film_form import FilmForm, LinesField, numbered
 from catalog.management.foreground import amended, positive
+from catalog.merging import no_such_film
 from catalog.models import Edition, Film
 from jobs.commands import DatabaseCommand
 
@@ -30,10 +31,10 @@ class Command(DatabaseCommand):
     @transaction.atomic
     def handle(self, *args: Any, film: int | None, **options: Any) -> None:
         Edition.lock()
-        instance = Film.objects.filter(pk=film).first() if film else Film()
-        if instance is None:
-            raise CommandError(f"There is no film {film}.")
-        form = amended(FilmForm, instance, options)
+        instance = Film.objects.filter(pk=film).first() if film else None
+        if film and instance is None:
+            raise CommandError(no_such_film(film))
+        form = amended(FilmForm, instance or Film(), options)
         saved = form.save()
         self.stdout.write(f"{'Changed' if film else 'Added'} film {saved.pk}: {saved}")
         if form.namesakes:
