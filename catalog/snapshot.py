@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+import threading
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, wraps
+from typing import TypeVar
 
 import numpy as np
 from django.db.models import TextField
 from django.db.models.functions import Cast
 from numpy.typing import ArrayLike, NDArray
 
-from catalog.cached import keep_latest
 from catalog.models import Edition, Film
+
+Value = TypeVar("Value")
 
 # The columns that are a film's field as it stands, with that field and the column's type.
 NUMBERS = {
@@ -77,6 +80,18 @@ def catalogue_snapshot() -> CatalogueSnapshot:
     """Give the catalogue as it stands. Costs one query while nothing has changed."""
     edition = Edition.current()
     return _load(edition.revision, edition.search_index.name or "")
+
+
+def keep_latest(load: Callable[..., Value]) -> Callable[..., Value]:
+    """Cache the latest result. Threads that miss together share one load, and its memory."""
+    cached, loading = lru_cache(maxsize=1)(load), threading.Lock()
+
+    @wraps(load)
+    def get(*key: Hashable) -> Value:
+        with loading:
+            return cached(*key)
+
+    return get
 
 
 @keep_latest

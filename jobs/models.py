@@ -25,7 +25,7 @@ class Job(models.Model):
     A kind adds fields for its input and result, and names the function that does the work:
 
         class HistoryImport(Job):
-            work = "accounts.imports.perform"  # perform(job, attempt)
+            work = "accounts.history.importing.perform"  # perform(job, attempt)
 
         enqueue(HistoryImport(member=member))
 

@@ -65,7 +65,7 @@ class SourcesAdmin(admin.ModelAdmin):
             "forms": forms,
             "published": published,
             "has_starter": starter_is_installed(),
-            "standing": _standing(),
+            "totals": _totals(),
             "wikipedia_limits": WIKIPEDIA_LIMITS,
             "withheld": withheld(sources).count(),
         }
@@ -76,7 +76,7 @@ class SourcesAdmin(admin.ModelAdmin):
         self._check(request)
         context = _activity()
         if request.GET.get("seen") != context["stamp"]:
-            context["standing"] = _standing()
+            context["totals"] = _totals()
         return render(request, "admin/catalog/activity.html", context)
 
     def _check(self, request: HttpRequest) -> None:
@@ -126,7 +126,7 @@ def _activity() -> dict[str, Any]:
     return {"asking": asking, "unfinished": unfinished, "finished": finished, "stamp": stamp}
 
 
-def _standing() -> dict[str, Any]:
+def _totals() -> dict[str, Any]:
     counts = Film.objects.aggregate(
         films=Count("pk"),
         newest=Max("year"),

@@ -43,7 +43,7 @@ def films_to_look_up() -> QuerySet[Film]:
     return waiting.order_by("-rating_count", "pk")
 
 
-def reconsider() -> None:
+def look_again() -> None:
     """A new set may give ids to films not found by title, and drop releases found already here."""
     unfound = Film.objects.filter(wikidata_id=None).exclude(imdb_id=None)
     unfound.exclude(looked_up_at=None).note(looked_up_at=None)

@@ -12,9 +12,9 @@ from catalog.enrichment.steps import Steps
 from catalog.models import Sources, Update
 from catalog.posters.addresses import poster_hosts
 from catalog.posters.fetching import fetch_posters
-from catalog.services.http import FetchError, UnavailableError, Web
+from catalog.services.http import FetchError, HttpClient, UnavailableError
 from catalog.services.wikimedia import client
-from catalog.services.wikimedia.films import Encyclopedia
+from catalog.services.wikimedia.films import FilmLookup
 from jobs.attempt import Attempt, JobFailedError
 
 Step = Update.Step
@@ -26,7 +26,7 @@ SWITCHED_OFF = (
 LONGEST_QUIET = timedelta(days=7)
 
 
-class Place:
+class LastProgress:
     """Remembers the last progress, so that each request can check that the job is still wanted."""
 
     def __init__(self, attempt: Attempt) -> None:
@@ -42,7 +42,7 @@ class Place:
 
 def perform(job: Update, attempt: Attempt) -> None:
     """A step that fails does not keep the next from its turn, unless a pause was asked for."""
-    sources, place = Sources.current(), Place(attempt)
+    sources, progress = Sources.current(), LastProgress(attempt)
     if sources.quiet_until and sources.quiet_until > timezone.now():
         until = timezone.localtime(sources.quiet_until)
         raise JobFailedError(f"A host asked not to be contacted until {until:%Y-%m-%d %H:%M}.")
@@ -51,7 +51,7 @@ def perform(job: Update, attempt: Attempt) -> None:
     lines, failures = [], 0
     for step in job.steps:
         try:
-            lines.append(_take(step, sources, place, job.limit))
+            lines.append(_take(step, sources, progress, job.limit))
         except FetchError as error:
             lines.append(f"{Step(step).label} stopped, because {error}.")
             failures += 1
@@ -68,13 +68,15 @@ def perform(job: Update, attempt: Attempt) -> None:
         scheduling.request_update()
 
 
-def _take(step: str, sources: Sources, place: Place, limit: int | None) -> str:
+def _take(step: str, sources: Sources, progress: LastProgress, limit: int | None) -> str:
     apis = (client.WIKIDATA, client.WIKIPEDIA, client.SPARQL)
-    with Web(poster_hosts(sources) if step == Step.POSTERS else apis, sources.contact) as web:
-        polite = client.Client(web, place.repeat)
+    with HttpClient(
+        poster_hosts(sources) if step == Step.POSTERS else apis, sources.contact
+    ) as http:
+        paced = client.Client(http, progress.repeat)
         if step == Step.POSTERS:
-            return fetch_posters(polite, sources, place.report, limit)
-        steps = Steps(Encyclopedia(polite), place.report, limit)
+            return fetch_posters(paced, sources, progress.report, limit)
+        steps = Steps(FilmLookup(paced), progress.report, limit)
         if step == Step.WANTED:
             return steps.wanted()
         return steps.releases() if step == Step.RELEASES else steps.details()

@@ -13,7 +13,7 @@ from django.utils import timezone
 from catalog.enrichment import backlog, saving
 from catalog.models import Film, Import, Search, Sources
 from catalog.services.wikimedia.client import batches
-from catalog.services.wikimedia.films import Encyclopedia
+from catalog.services.wikimedia.films import FilmLookup
 from catalog.services.wikimedia.items import Item
 from catalog.signals import Wanted
 from jobs.models import State
@@ -29,7 +29,7 @@ Thing = TypeVar("Thing")
 
 @dataclass(frozen=True)
 class Steps:
-    encyclopedia: Encyclopedia
+    lookup: FilmLookup
     progress: Progress
     limit: int | None
 
@@ -38,15 +38,15 @@ class Steps:
         rows = list(backlog.films_to_look_up().values_list(*fields)[: self.limit])
         found = 0
         for batch in self._batches("Fetching details", rows):
-            linked = self.encyclopedia.wikidata.items({item for _, item, *_ in batch if item})
+            linked = self.lookup.wikidata.items({item for _, item, *_ in batch if item})
             items = {pk: linked[item] for pk, item, *_ in batch if item in linked}
             asked = {pk: Wanted(*rest) for pk, _, *rest in batch}
             clues = {pk: clue for pk, clue in asked.items() if pk not in items}
-            identified = self.encyclopedia.identify(set(clues.values()))
+            identified = self.lookup.identify(set(clues.values()))
             items |= {pk: identified[clue] for pk, clue in clues.items() if clue in identified}
             items = {pk: item for pk, item in items.items() if item.titles}
-            described = self.encyclopedia.describe(items.values())
-            self._give_way()
+            described = self.lookup.describe(items.values())
+            self._wait_for_imports()
             details = {pk: described[item.id] for pk, item in items.items()}
             saving.save_answers(details, asked)
             found += len(items)
@@ -56,7 +56,7 @@ class Steps:
         Search.objects.filter(made_at__lt=timezone.now() - backlog.ASK_AGAIN_AFTER).delete()
         films, added = backlog.wanted_films()[: self.limit], 0
         for batch in self._batches("Looking for members' missing films", films):
-            items = self.encyclopedia.identify(batch).values()
+            items = self.lookup.identify(batch).values()
             added += self._add([item for item in items if item.is_film])
             searches = [Search(digest=backlog.digest(film)) for film in batch]
             Search.objects.bulk_create(searches, ignore_conflicts=True)
@@ -68,10 +68,10 @@ class Steps:
         for year in range(first, today.year + 1):
             stage = f"Adding releases of {year}"
             self.progress(stage, 0)
-            listed = set(self.encyclopedia.wikidata.released_in(year, NOTABLE))
+            listed = set(self.lookup.wikidata.released_in(year, NOTABLE))
             linked = Film.objects.filter(wikidata_id__in=listed).values_list("wikidata_id")
             for batch in self._batches(stage, sorted(listed - {item for (item,) in linked})):
-                items = self.encyclopedia.wikidata.items(batch).values()
+                items = self.lookup.wikidata.items(batch).values()
                 # The list also has old films shown again, and films still to come.
                 span = (first - 1, 1, 1), (today.year, today.month, today.day)
                 added += self._add(
@@ -85,8 +85,8 @@ class Steps:
         return f"New releases: added {added:,} since {first}."
 
     def _add(self, items: Collection[Item]) -> int:
-        described = self.encyclopedia.describe(items)
-        self._give_way()
+        described = self.lookup.describe(items)
+        self._wait_for_imports()
         return saving.add_films(described) if described else 0
 
     def _batches(self, stage: str, things: Sequence[Thing]) -> Iterator[Sequence[Thing]]:
@@ -95,7 +95,7 @@ class Steps:
             yield batch
         self.progress(stage, 1)
 
-    def _give_way(self) -> None:
+    def _wait_for_imports(self) -> None:
         """An import starts its merge again whenever a film changes, so none does meanwhile."""
         running = Import.objects.filter(state=State.RUNNING)
         while running.filter(heartbeat_at__gt=timezone.now() - SILENCE).exists():

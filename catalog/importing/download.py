@@ -7,7 +7,7 @@ from pathlib import Path
 from django.conf import settings
 
 from catalog.importing.published import Published
-from catalog.services.http import FetchError, Web, chunks
+from catalog.services.http import FetchError, HttpClient, chunks
 from catalog.tables import BadInput
 from jobs.progress import Progress
 
@@ -18,7 +18,7 @@ def download(published: Published, folder: Path, progress: Progress) -> Path:
     stage = f"Downloading {path.name}"
     progress(stage, 0)
     try:
-        with Web([published.url]) as web, web.open("GET", published.url) as response:
+        with HttpClient([published.url]) as http, http.open("GET", published.url) as response:
             with path.open("wb") as file:
                 for chunk in chunks(response, 2 * published.size, timedelta(hours=4)):
                     file.write(chunk)

@@ -73,7 +73,7 @@ def _import_set(job: Import, path: Path, progress: Progress) -> str:
     if job.retrain:
         signals.send_on_commit(signals.community_changed)
         lines.append("A training was queued, to bring this into the picks.")
-    backlog.reconsider()
+    backlog.look_again()
     if job.kind == Import.Kind.FILES:
         with open_folder(path, progress) as folder:
             if (posters := folder.find("posters")) and posters.is_dir():

@@ -13,23 +13,23 @@ from catalog.matching import TitleIndex
 from catalog.models import Duplicate, Film
 from catalog.text.words import squash
 
-Row = dict[str, Any]  # a film's fields, as `Film.objects.values()` gives them
+FilmRow = dict[str, Any]  # a film's fields, as `Film.objects.values()` gives them
 PAIRED_BY = ("title", "year", "imdb_id", "tmdb_id", "community_id")
 
 
-def pairing_rows(films: QuerySet[Film], *fields: str) -> dict[int, Row]:
+def pairing_rows(films: QuerySet[Film], *fields: str) -> dict[int, FilmRow]:
     """Give films by pk, and then every merged duplicate by its own pk negated.
 
     A duplicate's "pk" is that of the film that it was merged into.
     """
     values = films.order_by("pk").values("pk", "edits", *{"other_titles", *PAIRED_BY, *fields})
-    rows: dict[int, Row] = {row["pk"]: dict(row) for row in values.iterator()}
+    rows: dict[int, FilmRow] = {row["pk"]: dict(row) for row in values.iterator()}
     for row in Duplicate.objects.order_by("pk").values("pk", "film_id", *PAIRED_BY):
         rows[-row["pk"]] = {**row, "pk": row["film_id"], "other_titles": [], "edits": {}}
     return rows
 
 
-def pair_films(records: Mapping[int, FilmRecord], rows: Mapping[int, Row]) -> dict[int, int]:
+def pair_films(records: Mapping[int, FilmRecord], rows: Mapping[int, FilmRow]) -> dict[int, int]:
     """Map movie ids to the keys of existing rows, one to one, taking the surest pairs first."""
     # An admin's corrections must not hide a film from the set that it came from.
     as_imported = {pk: row | row["edits"] for pk, row in rows.items()}
@@ -50,7 +50,7 @@ def pair_films(records: Mapping[int, FilmRecord], rows: Mapping[int, Row]) -> di
 
 
 def _imported_before(
-    records: Mapping[int, FilmRecord], rows: Mapping[int, Row]
+    records: Mapping[int, FilmRecord], rows: Mapping[int, FilmRow]
 ) -> Iterator[tuple[int, int]]:
     """Same id, title and year: this keeps a set's duplicate titles apart when it is read again."""
     for pk, row in rows.items():
@@ -61,19 +61,19 @@ def _imported_before(
 
 
 def _same_imdb_id(
-    records: Mapping[int, FilmRecord], rows: Mapping[int, Row]
+    records: Mapping[int, FilmRecord], rows: Mapping[int, FilmRow]
 ) -> Iterator[tuple[int, int]]:
     return _sharing("imdb_id", records, rows)
 
 
 def _same_tmdb_id(
-    records: Mapping[int, FilmRecord], rows: Mapping[int, Row]
+    records: Mapping[int, FilmRecord], rows: Mapping[int, FilmRow]
 ) -> Iterator[tuple[int, int]]:
     return _sharing("tmdb_id", records, rows)
 
 
 def _sharing(
-    field: str, records: Mapping[int, FilmRecord], rows: Mapping[int, Row]
+    field: str, records: Mapping[int, FilmRecord], rows: Mapping[int, FilmRow]
 ) -> Iterator[tuple[int, int]]:
     holders = defaultdict(list)
     for pk, row in rows.items():
@@ -84,7 +84,7 @@ def _sharing(
 
 
 def _same_title(
-    records: Mapping[int, FilmRecord], rows: Mapping[int, Row]
+    records: Mapping[int, FilmRecord], rows: Mapping[int, FilmRow]
 ) -> Iterator[tuple[int, int]]:
     index = TitleIndex()
     for pk, row in rows.items():

@@ -6,13 +6,13 @@ from dataclasses import dataclass, fields
 
 from catalog.community import rating_summaries
 from catalog.datasets import Dataset, FilmRecord
-from catalog.importing.pairing import Row, pair_films, pairing_rows
+from catalog.importing.pairing import FilmRow, pair_films, pairing_rows
 from catalog.models import OWN_POSTER, CommunitySet, Edition, Film
 from catalog.models.films import links_to_films
 from catalog.text.titles import titles_besides
 
 DESCRIBING = tuple(field.name for field in fields(FilmRecord))
-UNRATED: Row = {"community_id": None, "rating_count": 0, "rating_mean": None}
+UNRATED: FilmRow = {"community_id": None, "rating_count": 0, "rating_mean": None}
 WRITTEN = (*DESCRIBING, *UNRATED)
 
 
@@ -21,10 +21,10 @@ class Plan:
     revision: int  # of the catalogue that it was made for
     community: CommunitySet | None  # the set that the site has now
     replaces_set: bool
-    new: list[Row]
-    changed: dict[int, Row]
+    new: list[FilmRow]
+    changed: dict[int, FilmRow]
     merged: int
-    others: dict[int, Row]  # the films that the set does not list
+    others: dict[int, FilmRow]  # the films that the set does not list
     left_unrated: int  # films that have community ratings now, and will have none
     duplicates: dict[int, int]  # the movie id, by pk, of each `Duplicate` that the set lists
 
@@ -50,10 +50,10 @@ def make_plan(dataset: Dataset) -> Plan:
         if movie_id in repeats:
             continue
         in_set = UNRATED | rated.get(movie_id, {}) | {"community_id": movie_id}
-        standing = in_set if replaces_set else {}
+        in_community = in_set if replaces_set else {}
         if (pk := pairs.get(movie_id)) is None:
-            new.append(vars(record) | UNRATED | standing)
-        elif (row := _merged(rows[pk], record) | standing) != rows[pk]:
+            new.append(vars(record) | UNRATED | in_community)
+        elif (row := _merged(rows[pk], record) | in_community) != rows[pk]:
             changed[pk] = row
     paired = set(pairs.values())
     others = {pk: row for pk, row in rows.items() if pk > 0 and pk not in paired}
@@ -71,12 +71,12 @@ def make_plan(dataset: Dataset) -> Plan:
     )
 
 
-def _is_the_sites_own(row: Row) -> bool:
+def _is_the_sites_own(row: FilmRow) -> bool:
     return bool(row["edits"] or row["from_wikidata"] or row["poster_source"] == OWN_POSTER)
 
 
 def _settle_duplicates(
-    dataset: Dataset, pairs: dict[int, int], rows: dict[int, Row]
+    dataset: Dataset, pairs: dict[int, int], rows: dict[int, FilmRow]
 ) -> dict[int, int]:
     """Let a film that the set lists only as its duplicate take that entry.
 
@@ -97,7 +97,7 @@ def _settle_duplicates(
     return repeats
 
 
-def _merged(row: Row, record: FilmRecord) -> Row:
+def _merged(row: FilmRow, record: FilmRecord) -> FilmRow:
     """The set's word wins, except over an admin's, and where the set says nothing."""
     said = {name: value for name, value in vars(record).items() if value}
     if "overview" in said:

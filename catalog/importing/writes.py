@@ -11,7 +11,7 @@ from typing import Any
 
 from django.db import connection
 
-from catalog.importing.pairing import Row
+from catalog.importing.pairing import FilmRow
 from catalog.importing.plan import WRITTEN, Plan
 from catalog.models import Duplicate, Film, new_revision
 
@@ -51,7 +51,7 @@ class Writes:
         return len(removed)
 
 
-def _values(row: Row) -> list[Any]:
+def _values(row: FilmRow) -> list[Any]:
     values = (row[name] for name in WRITTEN)
     return [json.dumps(value) if isinstance(value, list) else value for value in values]
 

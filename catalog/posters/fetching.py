@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 MOST_OUTAGES = 3  # in a row, after which it is the host and not the poster that is at fault
 
 
-def fetch_posters(polite: Client, sources: Sources, progress: Progress, limit: int | None) -> str:
+def fetch_posters(client: Client, sources: Sources, progress: Progress, limit: int | None) -> str:
     rows = list(waiting(sources).values_list("pk", "address")[:limit])  # type: ignore[misc]
     stored = 0
     outages: dict[int, UnavailableError] = {}
@@ -25,7 +25,7 @@ def fetch_posters(polite: Client, sources: Sources, progress: Progress, limit: i
         progress("Fetching posters", done / len(rows))
         film = Film.objects.filter(pk=pk).exclude(poster_source=OWN_POSTER)
         try:
-            name = store(images.shaped(polite.file(address, images.LARGEST_FILE)))
+            name = store(images.shaped(client.file(address, images.LARGEST_FILE)))
         except UnavailableError as error:
             outages[pk] = error
             if error.retry_after or len(outages) == MOST_OUTAGES:

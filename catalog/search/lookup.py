@@ -1,4 +1,4 @@
-"""Looks a query up in the index. Every result is an array with one value per shelf row."""
+"""Looks a query up in the index. Every result is an array with one value per snapshot row."""
 
 from __future__ import annotations
 

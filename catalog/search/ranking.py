@@ -40,7 +40,7 @@ def suggest(prefix: str, limit: int) -> list[int]:
 def search(
     query: str, limit: int, *, unfinished: bool = False, catalogue: CatalogueSnapshot | None = None
 ) -> Matches:
-    """Find films by title, people, genres, tags and overview. `shelf` is the caller's, if any."""
+    """Find films by title, people, genres, tags and overview."""
     catalogue = catalogue or catalogue_snapshot()
     query = query[:LONGEST_QUERY].strip()
     exactness = relevance = np.zeros(len(catalogue), dtype=np.float32)

@@ -16,12 +16,11 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from numpy.typing import NDArray
 
-from catalog.cached import keep_latest
 from catalog.models import Edition, Film
 from catalog.search.index import FILM_FIELDS, Index
 from catalog.search.keys import Keys
 from catalog.search.postings import Postings
-from catalog.snapshot import CatalogueSnapshot, catalogue_snapshot
+from catalog.snapshot import CatalogueSnapshot, catalogue_snapshot, keep_latest
 from jobs import array_store
 from jobs.progress import Progress, silent
 

@@ -13,7 +13,7 @@ import httpx
 
 PRODUCT = "Matinee/0.1"
 SILENT_SECONDS = 70  # Wikidata gives a query 60
-PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+TRANSIENT_STATUSES = {408, 429, 500, 502, 503, 504}
 
 
 class FetchError(Exception):
@@ -49,7 +49,7 @@ def retry_after(headers: httpx.Headers) -> float | None:
         return None
 
 
-class Web:
+class HttpClient:
     def __init__(self, allowed: Collection[str], contact: str = "") -> None:
         """`allowed` holds addresses whose origins may be contacted, redirects included."""
         self.allowed = {origin(url) for url in allowed} - {""}
@@ -79,7 +79,7 @@ class Web:
         try:
             with self._client.stream(method, url, **options) as response:
                 cause = f"{host} answered {response.status_code} {response.reason_phrase}"
-                if response.status_code in PASSING_STATUSES:
+                if response.status_code in TRANSIENT_STATUSES:
                     raise UnavailableError(cause, retry_after(response.headers))
                 if not response.is_success:
                     raise FetchError(cause)
@@ -96,9 +96,9 @@ class Web:
             raise FetchError(f"{origin(request.url) or request.url} is not an allowed host")
 
 
-def chunks(response: httpx.Response, most: int, patience: timedelta) -> Iterator[bytes]:
+def chunks(response: httpx.Response, most: int, time_limit: timedelta) -> Iterator[bytes]:
     """Give a reply's body, unless it is too large or comes a trickle at a time."""
-    size, deadline = 0, time.monotonic() + patience.total_seconds()
+    size, deadline = 0, time.monotonic() + time_limit.total_seconds()
     for chunk in response.iter_bytes():
         size += len(chunk)
         if size > most:

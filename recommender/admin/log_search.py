@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from accounts.models import Member
-from catalog.cached import keep_latest
+from catalog.snapshot import keep_latest
 from catalog.models import Edition, Film
 from recommender.models.explanations import Explanation, fold
 

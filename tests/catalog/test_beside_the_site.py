@@ -9,9 +9,9 @@ import pytest
 from django.db import IntegrityError, connection
 
 from accounts.models import Opinion
-from catalog.cached import keep_latest
 from catalog.importing.plan import Plan
 from catalog.models import Film, Import
+from catalog.snapshot import keep_latest
 from jobs import running
 from jobs.models import State
 from tests.waiting import wait_until

@@ -34,7 +34,7 @@ def test_a_film_corrected_during_its_look_up_does_not_get_the_wrong_films_plot(
     def correct(self):
         command("edit_film", heat.pk, "--year", 1972)
 
-    monkeypatch.setattr(steps.Steps, "_give_way", correct)
+    monkeypatch.setattr(steps.Steps, "_wait_for_imports", correct)
     command("enrich_films")
     assert (overview(heat), heat.imdb_id, heat.looked_up_at) == ("", None, None)
 

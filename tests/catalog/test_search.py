@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from catalog.models import Edition, Film
-from catalog.search import search, suggest
+from catalog.search import search
 from catalog.search import storage as index_storage
 from catalog.search.index import Index
 from catalog.tasks import refresh_search_index
@@ -94,6 +94,9 @@ def test_a_query_that_fits_nothing_finds_nothing(query):
 
 
 def test_suggestions_complete_titles_and_names():
+    def suggest(prefix, limit):
+        return search(prefix, limit, unfinished=True).ids.tolist()
+
     assert named(suggest("toy s", 2)) == ["Toy Story 2 (1999)", "Toy Story (1995)"]
     assert named(suggest("the mat", 1)) == ["The Matrix (1999)"]
     assert named(suggest("michael ma", 1)) == ["Heat (1995)"]

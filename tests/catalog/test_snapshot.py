@@ -7,13 +7,13 @@ from catalog.snapshot import catalogue_snapshot
 pytestmark = pytest.mark.django_db
 
 
-def test_an_empty_catalogue_has_an_empty_shelf():
+def test_an_empty_catalogue_has_an_empty_snapshot():
     snapshot = catalogue_snapshot()
     assert (len(snapshot), snapshot.genres, snapshot.rows([1]).tolist()) == (0, [], [-1])
     assert not snapshot.in_genres(["Drama"]).size
 
 
-def test_the_shelf_holds_the_catalogue_as_columns():
+def test_the_snapshot_holds_the_catalogue_as_columns():
     heat = Film.objects.create(title="Heat", year=1995, genres=["Crime", "Action"])
     bare = Film.objects.create(title="Bare")
     snapshot = catalogue_snapshot()
@@ -54,7 +54,7 @@ def test_an_unchanged_catalogue_costs_one_query(django_assert_num_queries):
         (lambda film: Film.objects.all().delete(), []),
     ],
 )
-def test_every_kind_of_write_refreshes_the_shelf(write, years):
+def test_every_kind_of_write_refreshes_the_snapshot(write, years):
     film = Film.objects.create(year=1)
     catalogue_snapshot()
     write(film)

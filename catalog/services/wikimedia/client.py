@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from catalog.services.http import FetchError, UnavailableError, Web, retry_after
+from catalog.services.http import FetchError, HttpClient, UnavailableError, retry_after
 
 WIKIDATA = "https://www.wikidata.org/w/api.php"
 WIKIPEDIA = "https://en.wikipedia.org/w/api.php"
@@ -18,7 +18,7 @@ FIRST_WAIT = 5  # seconds; the least that Wikimedia asks, doubled at each failur
 LONGEST_WAIT = 600  # a longer pause is left to a later job
 TRIES = 5
 LARGEST_REPLY = 64_000_000  # bytes; fifty well-known films take a few million
-PASSING_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error", "cirrussearch-")
+TRANSIENT_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error", "cirrussearch-")
 
 Json = dict[str, Any]
 Thing = TypeVar("Thing")
@@ -29,9 +29,9 @@ def batches(things: Sequence[Thing], size: int) -> Iterator[Sequence[Thing]]:
 
 
 class Client:
-    def __init__(self, web: Web, pulse: Callable[[], object]) -> None:
-        """`pulse` is called before each request, and may raise to stop the work."""
-        self._web, self._pulse = web, pulse
+    def __init__(self, http: HttpClient, before_request: Callable[[], object]) -> None:
+        """`before_request` may raise to stop the work."""
+        self._http, self._before_request = http, before_request
         self._last_request = float("-inf")
 
     def wikidata(self, **parameters: str | int) -> Json:
@@ -48,7 +48,7 @@ class Client:
         return [{name: cell["value"] for name, cell in row.items()} for row in rows]
 
     def file(self, url: str, most: int) -> bytes:
-        return self._patiently(lambda: self._web.read("GET", url, most)[0])
+        return self._with_retries(lambda: self._http.read("GET", url, most)[0])
 
     def _api(self, url: str, parameters: dict[str, str | int]) -> Json:
         common = {"format": "json", "formatversion": 2, "maxlag": 5}
@@ -56,7 +56,7 @@ class Client:
 
     def _json(self, method: str, url: str, **options: Any) -> Json:
         def fetch() -> Json:
-            body, headers = self._web.read(method, url, LARGEST_REPLY, **options)
+            body, headers = self._http.read(method, url, LARGEST_REPLY, **options)
             try:
                 reply = json.loads(body)
             except ValueError:
@@ -64,18 +64,18 @@ class Client:
                 raise UnavailableError(f"{url} sent a broken reply") from None
             if error := reply.get("error"):
                 cause = f"{url} said {error['code']}: {error.get('info', '')}"
-                if error["code"].startswith(PASSING_ERRORS):
+                if error["code"].startswith(TRANSIENT_ERRORS):
                     raise UnavailableError(cause, retry_after(headers))
                 raise FetchError(cause)
             return reply
 
-        return self._patiently(fetch)
+        return self._with_retries(fetch)
 
-    def _patiently(self, fetch: Callable[[], Thing]) -> Thing:
+    def _with_retries(self, fetch: Callable[[], Thing]) -> Thing:
         failures = 0
         while True:
             time.sleep(max(self._last_request + SECONDS_APART - time.monotonic(), 0))
-            self._pulse()
+            self._before_request()
             self._last_request = time.monotonic()
             try:
                 return fetch()

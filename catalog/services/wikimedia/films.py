@@ -18,7 +18,7 @@ from catalog.text.words import distinct
 Details = dict[str, Any]  # under the names of `Film`'s fields
 
 
-class Encyclopedia:
+class FilmLookup:
     def __init__(self, client: Client) -> None:
         self._client = client
         self.wikidata = Wikidata(client)
@@ -54,7 +54,7 @@ class Encyclopedia:
         names = self.wikidata.names({each for four in lists for ids in four for each in ids})
         articles = wikipedia.articles(self._client, {item.article for item in items} - {""})
         return {
-            item.id: _facts(item, names) | _prose(item, articles.get(item.article))
+            item.id: _from_wikidata(item, names) | _from_wikipedia(item, articles.get(item.article))
             for item in items
         }
 
@@ -67,7 +67,7 @@ def _fitting(film: Wanted, items: Sequence[Item]) -> list[Item]:
     return [items[place] for place in match.ids] if match and match.fit <= Fit.NEXT_YEAR else []
 
 
-def _facts(item: Item, names: dict[int, str]) -> Details:
+def _from_wikidata(item: Item, names: dict[int, str]) -> Details:
     return {
         "wikidata_id": item.id,
         "title": item.titles[0],
@@ -83,7 +83,7 @@ def _facts(item: Item, names: dict[int, str]) -> Details:
     }
 
 
-def _prose(item: Item, article: wikipedia.Article | None) -> Details:
+def _from_wikipedia(item: Item, article: wikipedia.Article | None) -> Details:
     if not article or article.item not in (None, item.id) or len(article.url) > URL_LENGTH:
         return {}
     image = article.image if len(article.image) <= URL_LENGTH else ""
