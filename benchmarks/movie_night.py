@@ -45,9 +45,7 @@ def happiness(model: Model, data: Dataset, hidden: Mask) -> Floats:
         ]
         unseen = np.setdiff1d(ids, np.concatenate([each.viewer.film_ids for each in people]))
         lists = [each.recommender.top(LENGTH, among=unseen) for each in people]
-        lists.append(
-            [each.film_id for each in choose_together(model.metadata, people, LENGTH, ids)]
-        )
+        lists.append([each.film_id for each in choose_together(model, people, LENGTH, ids)])
         theirs = verdicts[pair].toarray()
         results.append([theirs[:, np.searchsorted(ids, films)].sum(axis=1) for films in lists])
     return np.array(results)

@@ -1,6 +1,7 @@
 """Movie night's mathematics, on opinions that are set by hand."""
 
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import numpy as np
 from hypothesis import given
@@ -16,12 +17,12 @@ NOTHING = [()] * len(IDS)
 FILMS = Films(
     IDS, [f"{n}x" for n in IDS], np.full(100, 2000.0), NOTHING, [""] * 100, *[NOTHING] * 3
 )
-FACTS = FilmMetadata.from_totals(FILMS, np.ones(len(IDS)), np.full(len(IDS), 3.5))
+MODEL = SimpleNamespace(metadata=FilmMetadata.from_totals(FILMS, np.ones(100), np.full(100, 3.5)))
 
 
 @dataclass
 class Opinions:
-    """Stands in for a model's advice."""
+    """Stands in for a `Recommender`."""
 
     order: np.ndarray
     predicted: np.ndarray
@@ -43,7 +44,7 @@ def person(order, stars=None, **more):
 
 
 def picks(*people, count=5):
-    return [choice.film_id for choice in choose_together(FACTS, people, count, IDS)]
+    return [choice.film_id for choice in choose_together(MODEL, people, count, IDS)]
 
 
 def test_a_film_that_both_would_like_beats_each_ones_favourite():

@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
 from django.test import Client
 
 from accounts.feedback import Tap
+from recommender.engine.serving.group import Attendee, OutOfFold
 from recommender.models import Night
+from recommender.serving.personaliser import Personaliser
 from recommender.web.nights import seating
 from tests.site.helpers import films_of, give, htmx, queries_for, shown
 
@@ -128,6 +131,37 @@ def test_a_rewatch_needs_the_consent_of_whoever_has_seen_it(viewer, friend, url)
     friend.post(f"{url}rewatches/", {"rewatches": "yes"})
     assert loved in shown(viewer.get(url))
     assert hated not in shown(viewer.get(url))
+
+
+def test_a_film_that_was_rated_and_then_dismissed_is_no_rewatch(viewer, friend, url):
+    film = shown(viewer.get(url))[0]
+    friend.post(f"{url}rewatches/", {"rewatches": "yes"})
+    friend.post(f"/films/{film}/tap/", {"stars": "5"})
+    assert film in shown(viewer.get(url))
+    friend.post(f"/films/{film}/tap/", {"tap": "dismiss"})
+    assert film not in shown(viewer.get(url))
+
+
+def test_the_stars_and_order_of_a_rewatch_do_not_give_its_rating_away(
+    trained, viewer, member, friend, other_member, url
+):
+    seen, twin, *others = films_of("Horror")[:8]
+    for each in (member, other_member):
+        give(each, Tap.LIKE, others)
+    friend.post(f"{url}rewatches/", {"rewatches": "yes"})
+    friend.post(f"/films/{seen.pk}/tap/", {"tap": "like"})
+    predictions = set()
+    for stars in (3.5, 4, 5):
+        other_member.opinions.filter(film=seen).update(stars=stars)
+        picks = {
+            pick.card.id: pick for pick in viewer.get(f"{url}?until={seen.year}").context["picks"]
+        }
+        theirs = Personaliser(other_member)
+        predictor = OutOfFold(theirs.live.model, Attendee(theirs.viewer, theirs.recommender))
+        scores = predictor.scores(np.array([seen.pk, twin.pk]))
+        assert scores[1] == pytest.approx(theirs.recommender.scores([twin.pk])[0], abs=1e-4)
+        predictions.add((round(picks[seen.pk].fits[1].stars, 3), round(scores[0], 3)))
+    assert len(predictions) == 1
 
 
 def test_a_genre_filter_still_fills_the_page(viewer, friend, url):

@@ -5,17 +5,18 @@ liking the film, which one person's doubt pulls down. On held-out ratings this s
 happy person better than ordering by the lowest score did.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import logit
 
 from recommender.engine.arrays import Floats, Ints, Mask, best
-from recommender.engine.data.scale import DUD, LIKED, NO_VERDICT
+from recommender.engine.data.scale import DUD, NO_VERDICT
 from recommender.engine.history import Viewer
 from recommender.engine.lazy import lazy
 from recommender.engine.serving.film_metadata import FilmMetadata
+from recommender.engine.serving.model import Model
 from recommender.engine.serving.recommender import Recommender
 from recommender.engine.serving.variety import varied
 
@@ -24,6 +25,7 @@ MOST_CANDIDATES = 800
 CHOICE_FOR_VARIETY = 3  # times the length of the list
 SAVED_REGRET = 0.5  # Having saved a film, one forgives it this share of its shortfall.
 SHARED_BONUS = 3.0  # for a film on everyone's watchlist; enough to lift most to the top
+FOLDS = 3  # of a history, for rewatches; each costs one more pass of the model
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,9 @@ class Attendee:
         )
 
     def proposals(self, among: Ints) -> Ints:
-        loved = self.viewer.film_ids[(self.viewer.stars >= LIKED) & self.rewatches]
-        proposed = [*self.recommender.shortlist(among=among), *self.watchlist, *loved]
+        # All of them: to propose only the best loved would give those away.
+        seen = self.viewer.film_ids if self.rewatches else []
+        proposed = [*self.recommender.shortlist(among=among), *self.watchlist, *seen]
         films = np.unique(np.array(proposed, np.int64))
         return films[np.isin(films, among)]
 
@@ -55,21 +58,60 @@ class Choice:
     watchlists: int
 
 
+class OutOfFold:
+    """One attendee's predictions, with each film that they have seen held out of their history.
+
+    The model would otherwise echo their own rating, for the others to read in the stars and order.
+    """
+
+    def __init__(self, model: Model, attendee: Attendee) -> None:
+        self._model, self._viewer = model, attendee.viewer
+        self._folds = np.arange(len(self._viewer.film_ids)) % FOLDS
+        self._recommenders = {FOLDS: attendee.recommender}  # which is for the unseen films
+
+    def scores(self, films: Ints) -> Floats:
+        return self._predict(films, lambda recommender, some: recommender.scores(some))
+
+    def stars(self, films: Ints) -> Floats:
+        return self._predict(films, lambda recommender, some: recommender.stars(some))
+
+    def _predict(self, films: Ints, ask: Callable[[Recommender, Ints], Floats]) -> Floats:
+        _, seen, places = np.intersect1d(films, self._viewer.film_ids, return_indices=True)
+        folds, answers = np.full(len(films), FOLDS), np.empty(len(films))
+        folds[seen] = self._folds[places]
+        for fold in np.unique(folds).tolist():
+            if fold not in self._recommenders:
+                self._recommenders[fold] = self._model.recommender_for(self._without(fold))
+            answers[folds == fold] = ask(self._recommenders[fold], films[folds == fold])
+        return answers
+
+    def _without(self, fold: int) -> Viewer:
+        viewer, kept = self._viewer, self._folds != fold
+        return replace(
+            viewer,
+            film_ids=viewer.film_ids[kept],
+            stars=viewer.stars[kept],
+            times=viewer.times[kept],
+            criteria=None if viewer.criteria is None else viewer.criteria[kept],
+        )
+
+
 def choose_together(
-    metadata: FilmMetadata, attendees: Sequence[Attendee], count: int, among: Ints
+    model: Model, attendees: Sequence[Attendee], count: int, among: Ints
 ) -> list[Choice]:
+    metadata, predictors = model.metadata, [OutOfFold(model, each) for each in attendees]
     refused = metadata.mask(np.concatenate([each.refused for each in attendees]))
     films = _candidates(metadata, attendees, metadata.ids[metadata.mask(among) & ~refused])
     if not len(films):
         return []
     saved = np.array([np.isin(films, each.watchlist) for each in attendees])
-    merit = _merit(np.array([each.recommender.scores(films) for each in attendees]), saved)
+    merit = _merit(np.array([each.scores(films) for each in predictors]), saved)
     ranked = best(merit, len(films))
     # Stars cost more than scores, so they are predicted only as far down the list as is needed.
     wanted = CHOICE_FOR_VARIETY * count
     passed: dict[int, Choice] = {}
     for some in np.array_split(ranked, 1 + len(ranked) // (2 * wanted + 1)):
-        stars = np.array([each.recommender.stars(films[some]) for each in attendees]).T
+        stars = np.array([each.stars(films[some]) for each in predictors]).T
         for at, own in zip(some, stars.tolist(), strict=True):
             if min(own) >= WEAKEST_STARS:
                 passed[int(films[at])] = Choice(int(films[at]), own, int(saved[:, at].sum()))

@@ -14,7 +14,7 @@ PICKS = 13
 
 
 @dataclass(frozen=True)
-class Fit:
+class Prediction:
     name: str
     stars: float
 
@@ -26,7 +26,7 @@ class Fit:
 @dataclass(frozen=True)
 class SharedPick:
     card: Card
-    fits: list[Fit]
+    fits: list[Prediction]
     note: str
 
 
@@ -41,12 +41,12 @@ def picks_for(seats: Sequence[Seat], personaliser: Personaliser, within: Mask) -
         )
         names.append("You" if is_own else seat.member.username)
         within = within & theirs.allowed
-    facts, among = personaliser.live.model.metadata, personaliser.catalogue.ids[within]
-    choices = {each.film_id: each for each in choose_together(facts, attendees, PICKS, among)}
+    model, among = personaliser.live.model, personaliser.catalogue.ids[within]
+    choices = {each.film_id: each for each in choose_together(model, attendees, PICKS, among)}
     return [
         SharedPick(
             card,
-            list(map(Fit, names, choices[card.id].stars)),
+            list(map(Prediction, names, choices[card.id].stars)),
             _note(choices[card.id].watchlists, len(seats)),
         )
         for card in plain_cards(personaliser, choices).values()
