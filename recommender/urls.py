@@ -1,7 +1,7 @@
 from django.urls import path
 
-from recommender.web import browse, film, home, onboarding, own_lists, search, taps
-from recommender.web.moved import follows_merges
+from recommender.web import browse, film, home, onboarding, own_lists, search, taps, why
+from recommender.web.film import follows_merges
 from recommender.web.nights import views as nights
 from recommender.web.taste import views as taste
 
@@ -27,7 +27,7 @@ urlpatterns = [
     path("welcome/films/", onboarding.choose_films, name="choose_films"),
     path("films/<int:pk>/", follows_merges(film.film), name="film"),
     # Cards append these to the film's address, which saves a few hundred reversals a page.
-    path("films/<int:pk>/why/", follows_merges(film.why_this), name="why"),
+    path("films/<int:pk>/why/", follows_merges(why.why_this), name="why"),
     path("films/<int:pk>/tap/", taps.tap, name="tap"),
     path("films/<int:pk>/try/", taps.guest_tap, name="guest_tap"),
     path("films/<int:pk>/undo/", taps.undo, name="undo"),

@@ -11,8 +11,8 @@ from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from accounts.models import Member
-from catalog.snapshot import keep_latest
 from catalog.models import Edition, Film
+from catalog.snapshot import keep_latest
 from recommender.models.explanations import Explanation, fold
 
 MOST_TERMS = 10

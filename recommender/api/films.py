@@ -65,7 +65,9 @@ def search(request: ApiRequest, search: Query[Search]) -> Films:
 @router.get("/films/{film_id}", response=Film)
 def film(request: ApiRequest, film_id: FilmId) -> Film:
     """One film, with your opinion of it or the stars that you are predicted to give."""
-    return described(Personaliser(request.auth), "API film", [existing(film_id)])[0]
+    if found := described(Personaliser(request.auth), "API film", [existing(film_id)]):
+        return found[0]
+    raise _no_such_film(film_id)
 
 
 @router.get("/films/{film_id}/similar", response=Films)
@@ -82,7 +84,7 @@ def existing(film_id: int) -> int:
         return film_id
     if kept_id := successor(film_id):
         return kept_id
-    raise HttpError(HTTPStatus.NOT_FOUND, f"There is no film {film_id}.")
+    raise _no_such_film(film_id)
 
 
 def described(personaliser: Personaliser, place: str, film_ids: Sequence[int]) -> list[Film]:
@@ -103,6 +105,10 @@ def _filters(personaliser: Personaliser, steering: Steering) -> Filters:
     if problems:
         raise _refusal(problems)
     return filters
+
+
+def _no_such_film(film_id: int) -> HttpError:
+    return HttpError(HTTPStatus.NOT_FOUND, f"There is no film {film_id}.")
 
 
 def _refusal(problems: dict[str, str]) -> ValidationError:

@@ -1,14 +1,14 @@
 """From film ids to cards with reasons, in the same few queries however many films there are."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from django.urls import reverse
 
 from accounts.feedback import Feedback
 from catalog.models import Film
-from recommender.engine.serving.reasons import Pick
+from recommender.engine.serving.reasons import Kind, Pick, Reason
 from recommender.serving import explanation_log
 from recommender.serving.personaliser import Personaliser
 from recommender.serving.wording import word
@@ -75,17 +75,20 @@ def explained_cards(personaliser: Personaliser, place: str, film_ids: Sequence[i
 def fill_lists(
     personaliser: Personaliser, lists: Sequence[CardList], *, logged: bool = True
 ) -> list[CardList]:
-    """Gives the lists their cards and reasons, logs those, and drops the empty lists."""
+    """Gives the lists their cards and reasons, and logs those.
+
+    Any film may have gone since it was picked. A list is dropped if it is empty, or has lost the
+    film that heads it.
+    """
     shown = [film_id for each in lists for film_id in each.film_ids]
-    cards = plain_cards(
-        personaliser, [*shown, *(each.anchor_id for each in lists if each.anchor_id)]
-    )
+    anchor_ids = [each.anchor_id for each in lists if each.anchor_id]
+    cards = plain_cards(personaliser, shown + anchor_ids)
     for each in lists:
         each.cards = [cards[film_id] for film_id in each.film_ids if film_id in cards]
         each.anchor = cards.get(each.anchor_id) if each.anchor_id else None
+    lists = [each for each in lists if each.cards and (each.anchor or not each.anchor_id)]
     if personaliser.is_personal:
-        anchors = {card.id: each.anchor.id for each in lists if each.anchor for card in each.cards}
-        _explain(personaliser, {card.id: card for each in lists for card in each.cards}, anchors)
+        _explain(personaliser, lists)
     if personaliser.member and logged:
         reasons = [
             (each.place, card.pick, card.reason)
@@ -94,7 +97,7 @@ def fill_lists(
             if card.pick
         ]
         explanation_log.record(personaliser.member, personaliser.live.run_id, reasons)
-    return [each for each in lists if each.cards]
+    return lists
 
 
 def plain_cards(personaliser: Personaliser, film_ids: Iterable[int]) -> dict[int, Card]:
@@ -107,17 +110,24 @@ def plain_cards(personaliser: Personaliser, film_ids: Iterable[int]) -> dict[int
     return {film_id: cards[film_id] for film_id in ids if film_id in cards}
 
 
-def _explain(
-    personaliser: Personaliser, cards: Mapping[int, Card], anchors: Mapping[int, int]
-) -> None:
-    undecided = [card.id for card in cards.values() if not card.feedback.settled]
-    picks = personaliser.recommender.explain(undecided, anchors=anchors) if undecided else []
-    cited = {film_id for pick in picks for film_id in pick.reason.film_ids}
-    titles = _titles(personaliser, cited)
+def _explain(personaliser: Personaliser, lists: Sequence[CardList]) -> None:
+    cards = {card.id: card for each in lists for card in each.cards if not card.feedback.settled}
+    anchors = {card.id: each.anchor.id for each in lists if each.anchor for card in each.cards}
+    picks = personaliser.recommender.explain(list(cards), anchors=anchors) if cards else []
+    titles = _titles(personaliser, {cited for pick in picks for cited in pick.reason.film_ids})
     for pick in picks:
         card = cards[pick.film_id]
-        card.pick, card.reason = pick, word(pick.reason, titles)
-        card.anchor_id = anchors.get(card.id)
+        card.pick, card.anchor_id = _citing_only(titles, pick), anchors.get(card.id)
+        card.reason = word(card.pick.reason, titles)
+
+
+def _citing_only(existing: Collection[int], pick: Pick) -> Pick:
+    """A film that has just gone did shape the pick, but can no longer be named."""
+    cited = tuple(film_id for film_id in pick.reason.film_ids if film_id in existing)
+    if cited == pick.reason.film_ids:
+        return pick
+    unnamed = Reason(Kind.HISTORY, signal=pick.reason.signal)
+    return replace(pick, reason=replace(pick.reason, film_ids=cited) if cited else unnamed)
 
 
 def _titles(personaliser: Personaliser, film_ids: Collection[int]) -> dict[int, str]:

@@ -72,11 +72,15 @@ class Personaliser:
         """For each film in the catalogue, whether it may be put before this viewer."""
         return ~self.catalogue.in_genres(self.banned_genres)
 
+    def allows(self, film_ids: Ints) -> Mask:
+        """`allowed`, by id. False for a film that is not in the catalogue, whose row is -1."""
+        return np.append(self.allowed, False)[self.catalogue.rows(film_ids)]
+
     @lazy
     def watchlist(self) -> list[int]:
         """The allowed films on it, the latest first."""
         saved = np.array(watchlist_of(self.member) if self.member else [], np.int64)
-        return saved[self.allowed[self.catalogue.rows(saved)]].tolist()
+        return saved[self.allows(saved)].tolist()
 
     def feedback_on(self, film_ids: list[int]) -> dict[int, Feedback]:
         if self.member:
@@ -110,6 +114,12 @@ class Personaliser:
         """Takes what `top` does."""
         among = self._among(within)
         return self.recommender.similar(film_ids, count, among=among, exclude=exclude, **steering)
+
+    def in_the_vein_of(self, anchor_id: int, count: int, exclude: Collection[int]) -> list[int]:
+        """The closest films. When those run short, `similar` goes on to ones of other genres."""
+        alike = np.array(self.similar([anchor_id], count, exclude=exclude), np.int64)
+        genres = self.catalogue.has_genre[self.catalogue.rows([anchor_id, *alike])]
+        return (alike[(genres[1:] & genres[0]).any(axis=1)] if genres[0].any() else alike).tolist()
 
     def _among(self, within: Mask | None) -> Ints:
         return self._allowed_ids if within is None else self.catalogue.ids[self.allowed & within]

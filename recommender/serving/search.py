@@ -27,8 +27,7 @@ def results(personaliser: Personaliser, query: str, count: int) -> list[int]:
         like = np.array(
             related(personaliser.live.model, personaliser.viewer, int(ids[0]), count), int
         )
-        rows = personaliser.catalogue.rows(like)
-        ids = np.append(ids, like[(rows >= 0) & personaliser.allowed[rows] & ~np.isin(like, ids)])
+        ids = np.append(ids, like[personaliser.allows(like) & ~np.isin(like, ids)])
     return ids[:count].tolist()
 
 
@@ -43,6 +42,5 @@ def _matches(personaliser: Personaliser, query: str, count: int, unfinished: boo
         query, count + int(barred), unfinished=unfinished, catalogue=personaliser.catalogue
     )
     by_title = (found.relevance > BEST_KEYWORDS) & (len(query) >= SHORTEST_TITLE_SOUGHT)
-    allowed = personaliser.allowed[personaliser.catalogue.rows(found.ids)]
-    kept = np.flatnonzero(allowed | found.exact | by_title)[:count]
+    kept = np.flatnonzero(personaliser.allows(found.ids) | found.exact | by_title)[:count]
     return Matches(found.ids[kept], found.relevance[kept], found.exact[kept])

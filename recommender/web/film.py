@@ -1,13 +1,18 @@
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+"""A film's own page, and the redirect that keeps a merged film's address working."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from accounts.guest import needs_a_taste
-from accounts.http import Request, render_page
+from accounts.http import Request
+from catalog.merging import successor
 from catalog.models import Film
 from recommender.serving.cards import CardList, fill_lists
 from recommender.serving.personaliser import Personaliser
-from recommender.web.own_lists import liked_films
 from recommender.web.why import why
 
 SIMILAR_FILMS = 12
@@ -20,6 +25,8 @@ def film(request: Request, pk: int) -> HttpResponse:
     itself = CardList("film page", [pk])
     similar = CardList("similar films", personaliser.similar([pk], SIMILAR_FILMS))
     fill_lists(personaliser, [itself, similar])
+    if not itself.cards:
+        raise Http404
     (card,) = itself.cards
     particulars = [film.year, film.runtime and f"{film.runtime} min", ", ".join(film.languages)]
     context = {
@@ -32,23 +39,16 @@ def film(request: Request, pk: int) -> HttpResponse:
     return render(request, "pages/film.html", context)
 
 
-@require_safe
-@needs_a_taste
-def why_this(request: Request, pk: int) -> HttpResponse:
-    get_object_or_404(Film.objects.only("pk"), pk=pk)
-    personaliser = Personaliser.of(request)
-    (row,) = fill_lists(
-        personaliser, [CardList("why this", [pk], anchor_id=_anchor_id(request, personaliser))]
-    )
-    (card,) = row.cards
-    context = {"card": card, "why": why(personaliser, card), "anchor": row.anchor}
-    return render_page(request, "pages/why.html", context, "sheet")
+def follows_merges(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a page whose address holds a film's `pk`. It costs nothing while the film exists."""
 
+    @wraps(view)
+    def following(request: Any, pk: int) -> HttpResponse:
+        try:
+            return view(request, pk=pk)
+        except Http404:
+            if kept_id := successor(pk):
+                return redirect(request.resolver_match.view_name, kept_id, permanent=True)
+            raise
 
-def _anchor_id(request: Request, personaliser: Personaliser) -> int | None:
-    """The film that headed the card's row, as long as the viewer likes it."""
-    try:
-        asked = int(request.GET.get("like", ""))
-    except ValueError:
-        return None
-    return asked if asked in liked_films(personaliser) else None
+    return following

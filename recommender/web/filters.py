@@ -10,6 +10,7 @@ from django.http import QueryDict
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from catalog.merging import successor
 from recommender.engine.arrays import Floats, Mask
 from recommender.serving.cards import Card, plain_cards
 from recommender.serving.personaliser import Personaliser
@@ -87,9 +88,12 @@ class Filters(forms.Form):
         ids = list(dict.fromkeys(map(FILM_ID.clean, self.cleaned_data["like"] or [])))
         if len(ids) > MOST_LIKED:
             raise forms.ValidationError(f"Choose at most {MOST_LIKED} films.")
-        if (self.personaliser.catalogue.rows(ids) < 0).any():
+        # A bookmark may hold the id of a film that has been merged since.
+        rows = self.personaliser.catalogue.rows(ids)
+        current = [pk if row >= 0 else successor(pk) for pk, row in zip(ids, rows, strict=True)]
+        if None in current:
             raise forms.ValidationError("One of those films is not in the catalogue.")
-        return ids
+        return list(dict.fromkeys(filter(None, current)))
 
     def clean_add(self) -> int | None:
         """The film that best matches what was typed."""
@@ -145,7 +149,7 @@ class Filters(forms.Form):
         return f"{reverse('browse')}?{urlencode(query, doseq=True)}".rstrip("?")
 
     def within(self) -> Mask:
-        """For each film on the shelf, whether it passes the filters that need no model."""
+        """For each film in the catalogue, whether it passes the filters that need no model."""
         passes, chosen = np.ones(len(self.personaliser.catalogue), dtype=bool), self.chosen
         for name in chosen.keys() & MASKS.keys():
             passes &= MASKS[name](self.personaliser, chosen[name])

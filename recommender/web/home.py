@@ -87,7 +87,7 @@ def personal_rows(personaliser: Personaliser, shuffles: dict[str, str]) -> list[
 
     add(CardList("top picks", personaliser.top(TOP_PICKS, exclude=taken)))
     for anchor_id in personaliser.recommender.anchors(LIKED_ROWS):
-        alike = personaliser.similar([anchor_id], ROW_LENGTH, exclude=taken)
+        alike = personaliser.in_the_vein_of(anchor_id, ROW_LENGTH, exclude=taken)
         add(CardList("because you liked", alike, anchor_id=anchor_id))
     for genre in personaliser.viewer.genres:
         row = CardList("genre row", _best_of(personaliser, genre, ROW_LENGTH, taken), genre=genre)

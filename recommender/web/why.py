@@ -3,10 +3,19 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
 from accounts.feedback import LIKED_FROM
+from accounts.guest import needs_a_taste
+from accounts.http import Request, render_page
+from catalog.models import Film
+from recommender.engine.data.scale import LIKED
 from recommender.engine.serving.reasons import Kind, Pick
-from recommender.serving.cards import Card, plain_cards
+from recommender.serving.cards import Card, CardList, fill_lists, plain_cards
 from recommender.serving.personaliser import Personaliser
+from recommender.web.home import LIKED_ROWS, ROW_LENGTH, TOP_PICKS
 
 FILMS_SHOWN = 5
 STRONG_SUPPORT, STRONG_STARS = 80, 4.0
@@ -72,6 +81,20 @@ class Why:
         return self.verdict in (DETOUR, POOR) and self.pick.reason.kind is not Kind.LONG_SHOT
 
 
+@require_safe
+@needs_a_taste
+def why_this(request: Request, pk: int) -> HttpResponse:
+    get_object_or_404(Film.objects.only("pk"), pk=pk)
+    personaliser = Personaliser.of(request)
+    anchor_id = _anchor_id(personaliser, pk, request.GET.get("like", ""))
+    itself = CardList("why this", [pk], anchor_id)
+    if not fill_lists(personaliser, [itself]):
+        raise Http404
+    (card,) = itself.cards
+    context = {"card": card, "why": why(personaliser, card), "anchor": itself.anchor}
+    return render_page(request, "pages/why.html", context, "sheet")
+
+
 def why(personaliser: Personaliser, card: Card) -> Why | None:
     """None for a film that the viewer has already rated, seen or dismissed."""
     if card.pick is None:
@@ -81,6 +104,17 @@ def why(personaliser: Personaliser, card: Card) -> Why | None:
     behind += [film_id for film_id, effect in breakdown.films if effect > 0]
     films = list(plain_cards(personaliser, behind).values())
     return Why(card.pick, _bars(breakdown.signals), films[:FILMS_SHOWN])
+
+
+def _anchor_id(personaliser: Personaliser, film_id: int, claimed: str) -> int | None:
+    """The film that the address says headed the card's row, if it really could have."""
+    viewer = personaliser.viewer
+    if claimed not in map(str, viewer.film_ids[viewer.stars >= LIKED].tolist()):
+        return None
+    # A row passes over the watchlist, and the films in the rows above it.
+    reach, saved = TOP_PICKS + LIKED_ROWS * ROW_LENGTH, set(personaliser.watchlist) - {film_id}
+    is_true = film_id in personaliser.in_the_vein_of(int(claimed), reach, exclude=saved)
+    return int(claimed) if is_true else None
 
 
 def _bars(signals: list[tuple[str, float]]) -> list[Bar]:

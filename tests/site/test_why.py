@@ -89,3 +89,33 @@ def test_a_card_in_a_because_you_liked_row_keeps_its_reason(viewer, liked, other
     assert behind(viewer, url)[0] == row.anchor_id
     viewer.force_login(other_member)
     assert behind(viewer, url) == []
+
+
+def test_every_card_of_every_row_keeps_its_reason(viewer, member, liked):
+    give(member, Tap.WATCHLIST, films_of("Horror")[5:9])
+    cards = [card for row in viewer.get("/").context["rows"] if row.anchor for card in row.cards]
+    assert len(cards) > 10
+    for card in cards:
+        assert "Horror" in card.genres
+        assert viewer.get(f"{card.url}why/{card.why_query}").context["card"].reason == card.reason
+
+
+def test_the_address_cannot_put_a_claim_in_a_reason(viewer, member, liked):
+    def reason(film, like):
+        return viewer.get(f"/films/{film.pk}/why/", {"like": like}).context["card"].reason
+
+    anchor, muted, _, alike, *_ = films_of("Horror")
+    give(member, Tap.MUTE, [muted])
+    assert reason(alike, anchor.pk) == f"In the vein of {anchor.title}"
+    for claim in (muted.pk, alike.pk, "", "x", "9" * 5000):
+        assert "In the vein" not in reason(alike, claim)
+    for comedy in films_of("Comedy")[:5]:
+        assert reason(comedy, anchor.pk) == reason(comedy, "")
+
+
+def test_sharing_a_genre_is_not_enough_for_the_claim(viewer, liked):
+    for film in films_of("Comedy") + films_of("Horror"):
+        film.genres = [*film.genres, "Musical"]
+        film.save()
+    page = viewer.get(f"/films/{films_of('Comedy')[-1].pk}/why/", {"like": min(liked)})
+    assert "In the vein" not in page.text

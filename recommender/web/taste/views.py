@@ -31,7 +31,9 @@ def taste(request: MemberRequest) -> HttpResponse:
         "ratings": tallies.ratings(diary),
         "crowd": crowd,
         "quarrels": {
-            heading: [(cards[quarrel.film_id], quarrel) for quarrel in side]
+            heading: [
+                (cards[quarrel.film_id], quarrel) for quarrel in side if quarrel.film_id in cards
+            ]
             for heading, side in sides.items()
             if side
         },
