@@ -30,7 +30,7 @@ class TrackedField(forms.BoundField):
         """What the field would submit if the form were opened now."""
         value, widget = self.field.prepare_value(self.initial), self.field.widget
         if isinstance(widget, forms.MultiWidget):
-            parts = zip(widget.widgets, widget.decompress(value), strict=True)
+            parts = zip(widget.widgets, widget.decompress(value) or (), strict=False)
             return [part.format_value(each) for part, each in parts]
         return value
 

@@ -49,8 +49,8 @@ class FilmAdmin(admin.ModelAdmin):
     actions = ("merge",)
     readonly_fields = ("current_poster", "community_id", "ratings", "mean", "edited")
     fieldsets = (
-        (None, {"fields": ("namesake", "title", "year")}),
-        (None, {"fields": ("other_titles", "runtime", "genres", "languages")}),
+        (None, {"fields": ("namesake", "title", "year", "other_titles")}),
+        ("Details", {"fields": ("runtime", "genres", "languages")}),
         ("About", {"fields": ("overview", "overview_source", "directors", "cast", "tags")}),
         ("Poster", {"fields": ("current_poster", "new_poster", "remove_poster")}),
         ("Outside ids", {"fields": ("imdb_id", "tmdb_id")}),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -52,7 +53,7 @@ def look_again() -> None:
 
 def wanted_films() -> list[Wanted]:
     """Give those not looked for lately, in an order that says nothing of who wants which."""
-    answers = signals.wanted_films.send(sender=None)
+    answers: list[Any] = signals.wanted_films.send(sender=None)
     wanted = {digest(film): film for _, films in answers for film in films}
     lately = Search.objects.filter(made_at__gte=timezone.now() - ASK_AGAIN_AFTER)
     fresh = wanted.keys() - set(lately.values_list("digest", flat=True))

@@ -24,6 +24,7 @@ from catalog.text.titles import parse_title
 
 MAC_METADATA = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$)")
 NAMED_BY_FOLDER = ("poster", "cover", "folder")  # as media servers keep them: Heat/poster.jpg
+ADVICE = "Add the year, or name it by id, like tt0113277 or movieId-6"
 MOST_NAMED = 10  # of the files that were used
 
 
@@ -33,6 +34,8 @@ def import_posters(folder: Folder, of_set: Mapping[int, FilmRecord] | None = Non
     Posters that come with a set go by that set's movie ids, and yield to an admin's edits.
     """
     files, finder = _files(folder.path), FilmFinder(of_set)
+    # Beside Heat.jpg, 1917.jpg is likelier a film that the catalogue lacks than a movie id.
+    by_title = not of_set and any(finder.is_bare_title(PurePosixPath(path).stem) for path in files)
     used: dict[int, str] = {}
     problems, by_number = [], []
     for done, (path, file) in enumerate(files.items(), 1):
@@ -41,11 +44,16 @@ def import_posters(folder: Folder, of_set: Mapping[int, FilmRecord] | None = Non
             if earlier := next((used[pk] for pk in pks if pk in used), None):
                 raise BadImageError(f"is for the same film as {earlier}")
             films = Film.objects.filter(pk__in=pks)
+            is_number = pks == finder.numbered(PurePosixPath(path).stem) and not of_set
+            if is_number and by_title:
+                raise BadImageError(
+                    f"could be a title, or the movieId of {films.first()}. {ADVICE}"
+                )
             films = films.exclude(edits__has_key="poster") if of_set else films
             if not films.note(poster=store(images.shaped(_read(file))), poster_source=OWN_POSTER):
                 raise BadImageError("is for a film whose poster an admin has chosen")
             used |= dict.fromkeys(pks, path)
-            if pks == finder.numbered(PurePosixPath(path).stem) and not of_set:
+            if is_number:
                 by_number.append(f"{path} was read as the movieId of {films.first()}.")
         except BadImageError as error:
             problems.append(f"{path} {error}.")
@@ -53,7 +61,7 @@ def import_posters(folder: Folder, of_set: Mapping[int, FilmRecord] | None = Non
     if len(by_number) > MOST_NAMED:
         by_number[MOST_NAMED:] = [f"So were {len(by_number) - MOST_NAMED:,} more."]
     summary = f"Posters: stored {len(files) - len(problems):,} of {len(files):,} files."
-    return "\n".join([summary, *problems, *by_number])
+    return "\n".join([summary, *by_number, *problems])
 
 
 class FilmFinder:
@@ -86,13 +94,15 @@ class FilmFinder:
             raise BadImageError("is not named after a film in the catalogue")
         if len(pks) > 1:
             films = Film.objects.filter(pk__in=pks).order_by("year", "pk")
-            advice = "Add the year, or name it by id, like tt0113277 or movieId-6"
-            raise BadImageError(f"could be {' or '.join(map(str, films))}. {advice}")
+            raise BadImageError(f"could be {' or '.join(map(str, films))}. {ADVICE}")
         return pks
 
     def numbered(self, name: str) -> set[int]:
         pk = self._by_movie_id.get(int(name)) if re.fullmatch("[0-9]{1,18}", name) else None
         return {pk} if pk else set()
+
+    def is_bare_title(self, name: str) -> bool:
+        return not (name.isdecimal() or parse_title(name).year) and bool(self._titled(name))
 
     def _listed(self, parts: list[str]) -> set[int]:
         """Where one name is listed in several folders, the folder must agree too."""

@@ -1,5 +1,6 @@
 """Adding data removes nothing unless the admin, told the numbers, agrees."""
 
+import random
 from datetime import timedelta
 
 import pytest
@@ -10,6 +11,7 @@ from django.utils import timezone
 
 from catalog import tasks
 from catalog.community import load_ratings
+from catalog.merging import merge_films, successor
 from catalog.models import CommunitySet, Film, Import
 from tests.catalog.samples import zipped
 from tests.forms import form_in
@@ -119,6 +121,25 @@ def test_films_without_ratings_are_added_once_however_often_they_come(rated, loa
     for _ in range(2):
         load("1,Heat (1972),,\n2,Heat (1995),,\n3,Heat,,\n4,Fog (2026),,\n5,Fog (2026),,\n")
         assert Film.objects.count() == 7
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_order_of_imports_and_merges_loses_a_film_or_miscounts_its_ratings(load, seed):
+    chance, titles = random.Random(seed), ["Alien", "Brazil", "Casino", "Dune", "Elf", "Fargo"]
+    owners = {}
+    for _ in range(8):
+        listed = list(enumerate(chance.sample(titles, 4)))
+        movies = "".join(f"{movie},{title} (1990),,\n" for movie, title in listed)
+        raters = "abc"[: chance.randrange(4)]
+        marks = (f"{rater},{chance.randrange(4)},3,\n" for rater in raters * 3)
+        load(movies, "".join(marks))
+        owners = dict(Film.objects.values_list("title", "pk")) | owners
+        if chance.random() < 0.4 and Film.objects.count() > 2:
+            duplicate, kept = chance.sample(list(Film.objects.order_by("pk")), 2)
+            merge_films(duplicate_id=duplicate.pk, kept_id=kept.pk)
+        standing()
+        stayed = {successor(pk) or pk for pk in owners.values()}
+        assert stayed == set(Film.objects.values_list("pk", flat=True))
 
 
 def test_a_script_must_say_that_the_ratings_may_go(rated, command, make_folder):

@@ -57,10 +57,11 @@ def test_a_name_that_fits_two_films_is_reported_and_not_guessed(load, command, m
     printed = command("import_posters", make_folder(files))
     assert "300.png could be Quiz Show (1994) or 300 (2007)" in printed
     assert "Up.png could be Up (1984) or Up (2009)" in printed
-    assert "10.png was read as the movieId of Up (2009)" in printed
+    assert "10.png could be a title, or the movieId of Up (2009)" in printed
     assert list(map(colour_of, ["Quiz Show", "300", "1917"])) == [None, None, "green"]
     files = {"movieId-300.png": picture("red"), "300 (2007).png": picture("blue")}
-    command("import_posters", make_folder(files))
+    printed = command("import_posters", make_folder(files | {"10.png": picture()}))
+    assert "10.png was read as the movieId of Up (2009)" in printed
     assert list(map(colour_of, ["Quiz Show", "300"])) == ["red", "blue"]
 
 
