@@ -13,7 +13,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.feedback import DISLIKED_UP_TO, LIKED_FROM
-from recommender.admin.charts.rates import FEW, Tally, rates
+from recommender.admin.charts.rates import FEW, LikeCounts, rates
 from recommender.admin.large_lists import newest
 from recommender.admin.pages import PageAdmin
 from recommender.models import Explanation, Reception, TrainingRun
@@ -40,15 +40,15 @@ class ReceptionAdmin(PageAdmin):
         period = Explanation.objects.filter(shown_at__gte=since)
         counted = newest(period, MOST_ENTRIES, by="shown_at").order_by("shown_at")
         entries = list(counted.values_list("kind", "run_id", "outcome", "member_id", "film_id"))
-        kinds = _tallies((kind, outcome, who, film) for kind, _, outcome, who, film in entries)
-        runs = _tallies(entry[1:] for entry in entries)
-        totals = _tallies(("all", *entry[2:]) for entry in entries)
+        kinds = _like_counts((kind, outcome, who, film) for kind, _, outcome, who, film in entries)
+        runs = _like_counts(entry[1:] for entry in entries)
+        totals = _like_counts(("all", *entry[2:]) for entry in entries)
         recipes = dict(TrainingRun.objects.values_list("pk", "recipe"))
         commonest = sorted(kinds, key=lambda kind: -kinds[kind].shown)
         latest = sorted(runs, key=lambda pk: -(pk or 0))
         return {
             "form": form,
-            "total": totals.get("all", Tally(0, 0, 0)),
+            "total": totals.get("all", LikeCounts(0, 0, 0)),
             "capped": period[MOST_ENTRIES:].exists(),
             "few": FEW,
             "liked_from": LIKED_FROM,
@@ -60,7 +60,7 @@ class ReceptionAdmin(PageAdmin):
         }
 
 
-def _tallies(entries: Iterable[tuple[Any, str, int, int]]) -> dict[Any, Tally]:
+def _like_counts(entries: Iterable[tuple[Any, str, int, int]]) -> dict[Any, LikeCounts]:
     """From each entry's group, outcome, member and film, oldest first.
 
     A film counts once for a viewer. One tap marks an entry for each place and day, and people
@@ -71,7 +71,7 @@ def _tallies(entries: Iterable[tuple[Any, str, int, int]]) -> dict[Any, Tally]:
         if outcome or (member_id, film_id) not in groups[group]:
             groups[group][member_id, film_id] = outcome
     verdicts = {group: Counter(map(_verdict, own.values())) for group, own in groups.items()}
-    return {group: Tally(own.total(), own[1], own[-1]) for group, own in verdicts.items()}
+    return {group: LikeCounts(own.total(), own[1], own[-1]) for group, own in verdicts.items()}
 
 
 @cache

@@ -39,9 +39,9 @@ class Card:
         return film_url(self.id)
 
     @property
-    def why_query(self) -> str:
-        """Lets "Why this?" repeat the reason of a card in a "Because you liked" row."""
-        return f"?like={self.anchor_id}" if self.anchor_id else ""
+    def why_url(self) -> str:
+        """The anchor lets "Why this?" repeat the reason of a card in a "Because you liked" row."""
+        return f"{self.url}why/?like={self.anchor_id}" if self.anchor_id else f"{self.url}why/"
 
     @property
     def facts(self) -> str:

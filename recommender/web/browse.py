@@ -1,6 +1,17 @@
+"""The browse page: every film that passes the filters, the best first.
+
+The ranking changes with every tap, so an offset would skip or repeat films. A scroll remembers the
+pages that it has shown instead, and fills the next one with the best of the rest.
+"""
+
+import hashlib
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
 from http import HTTPStatus
 
 from django.contrib import messages
+from django.core.cache import cache
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_safe
@@ -10,7 +21,21 @@ from accounts.http import Request, render_page, wants_fragment
 from recommender.serving.cards import explained_cards
 from recommender.serving.personaliser import Personaliser
 from recommender.web.filters import Filters
-from recommender.web.scroll import LostScrollError, page_of
+
+PAGE_LENGTH = 24
+SCROLL_SECONDS = 12 * 60 * 60
+
+
+class ScrollLost(Exception):
+    """The scroll has expired, is someone else's, or has not come as far as that page."""
+
+
+@dataclass(frozen=True)
+class Page:
+    scroll: str
+    number: int
+    film_ids: list[int]
+    has_more: bool
 
 
 @require_safe
@@ -31,13 +56,13 @@ def browse(request: Request) -> HttpResponse:
         raise BadRequest("The page must be a number.") from error
 
     try:
-        shown = page_of(
+        shown = _page_of(
             owner=f"{request.user.pk}:{personaliser.banned_genres}:{filters.address()}",
             scroll=request.GET.get("scroll"),
             number=number,
             best=filters.best,
         )
-    except LostScrollError:
+    except ScrollLost:
         messages.info(request, "That list had expired, so here is a fresh one.")
         return _go(request, filters.address())
     cards = explained_cards(personaliser, "browse", shown.film_ids)
@@ -46,6 +71,22 @@ def browse(request: Request) -> HttpResponse:
     if request.htmx.target == "results":
         replace_url(response, filters.address())
     return response
+
+
+def _page_of(
+    *, owner: str, scroll: str | None, number: int, best: Callable[[int, list[int]], list[int]]
+) -> Page:
+    """`best(count, shown)` ranks the films not yet shown. Without a scroll, a new one starts."""
+    scroll = scroll or secrets.token_urlsafe(6)
+    key = "scroll:" + hashlib.sha256(f"{owner}:{scroll}".encode()).hexdigest()
+    pages: list[Page] = cache.get(key, [])
+    if not 1 <= number <= len(pages) + 1:
+        raise ScrollLost
+    if number > len(pages):
+        ranked = best(PAGE_LENGTH + 1, [film_id for page in pages for film_id in page.film_ids])
+        pages.append(Page(scroll, number, ranked[:PAGE_LENGTH], len(ranked) > PAGE_LENGTH))
+        cache.set(key, pages, SCROLL_SECONDS)
+    return pages[number - 1]
 
 
 def _go(request: Request, url: str) -> HttpResponse:

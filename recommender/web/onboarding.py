@@ -1,3 +1,9 @@
+"""Telling the site about your taste: genres to favour or ban, and well-known films to tap."""
+
+from collections import deque
+from collections.abc import Collection, Sequence
+
+import numpy as np
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -8,14 +14,19 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.guest import JUST_KEPT
 from accounts.http import MemberRequest, Request, members_only, render_page
 from catalog.snapshot import catalogue_snapshot
+from recommender.engine.arrays import Floats, Ints
 from recommender.serving.cards import plain_cards
 from recommender.serving.personaliser import Personaliser
 from recommender.serving.search import LONGEST_QUERY, results
 from recommender.web.own_lists import liked_films
-from recommender.web.well_known import well_known
 
 FILMS_A_PAGE = 24
 PAGES = 4
+POOL_FACTOR = 8  # famous films considered for each one that is offered
+# How much of its fame a film keeps for each one already chosen from its decade, and for each
+# that shares all of its genres.
+SAME_DECADE = 0.86
+SAME_GENRES = 0.8
 
 
 class GenresForm(forms.Form):
@@ -86,5 +97,41 @@ def choose_films(request: Request) -> HttpResponse:
     return render_page(request, "pages/choose_films.html", context, "results", "more")
 
 
+def well_known(
+    personaliser: Personaliser, genres: Sequence[str], count: int, exclude: Collection[int] = ()
+) -> list[int]:
+    """Much-rated films, taken from each genre in turn and spread over decades and kinds."""
+    catalogue = personaliser.catalogue
+    # Weighting by the mean keeps famous flops from the front.
+    fame = (catalogue.rating_counts + 1.0) * np.nan_to_num(catalogue.rating_means, nan=3.0) ** 2
+    allowed = personaliser.allowed & ~np.isin(catalogue.ids, list(exclude))
+    masks = [allowed & catalogue.in_genres([genre]) for genre in genres] or [allowed]
+    pools = [_most_famous(np.flatnonzero(mask), fame, count * POOL_FACTOR) for mask in masks]
+
+    rows = np.unique(np.concatenate(pools))
+    # One number for each mix of genres.
+    kinds = np.array([hash(flags.tobytes()) for flags in catalogue.has_genre[rows]])
+    decades = np.nan_to_num(catalogue.years[rows]) // 10
+    worth = fame[rows]
+    turns = deque(np.isin(rows, pool) for pool in pools)
+    chosen: list[int] = []
+    while turns and len(chosen) < count:
+        turn = turns.popleft()
+        if not worth[turn].any():
+            continue
+        best = int(np.argmax(worth * turn))
+        chosen.append(int(catalogue.ids[rows[best]]))
+        worth[decades == decades[best]] *= SAME_DECADE
+        worth[kinds == kinds[best]] *= SAME_GENRES
+        worth[best] = 0
+        turns.append(turn)
+    return chosen
+
+
 def _is_new(request: MemberRequest) -> bool:
     return JUST_KEPT in request.session or not request.user.opinions.exists()
+
+
+def _most_famous(rows: Ints, fame: Floats, count: int) -> Ints:
+    """In no order."""
+    return rows[np.argpartition(-fame[rows], count)[:count]] if len(rows) > count else rows

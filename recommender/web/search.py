@@ -1,3 +1,5 @@
+"""The search page, and the suggestions under a search box. `serving.search` finds the films."""
+
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe

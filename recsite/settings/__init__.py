@@ -127,7 +127,9 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ]
         },
-    }
+    },
+    # Only for lists of cards, which are too slow in Django's own templates.
+    {"BACKEND": "django.template.backends.jinja2.Jinja2", "DIRS": [ASSETS_DIR / "templates"]},
 ]
 AUTH_USER_MODEL = "accounts.Member"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

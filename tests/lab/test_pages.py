@@ -12,7 +12,7 @@ from accounts.models import Opinion
 from catalog.models import Film
 from recommender.admin import charts, reception
 from recommender.admin.charts.drawing import Axis
-from recommender.admin.charts.rates import Tally
+from recommender.admin.charts.rates import LikeCounts
 from recommender.models import Explanation, Findings, TrainingRun
 from recommender.serving import explanation_log
 from tests.lab.conftest import run
@@ -111,7 +111,7 @@ def test_one_like_counts_once_however_often_the_film_was_shown(catalogue, member
     log(member, "liked", ["like", "like", ""], days_ago=2)
     log(member, "liked", ["like", "undo", ""], days_ago=1)
     log(member, "liked", ["", "", "3.5 stars", ""])
-    assert admin_client.get(RECEPTION).context["total"] == Tally(4, 2, 0)
+    assert admin_client.get(RECEPTION).context["total"] == LikeCounts(4, 2, 0)
 
 
 def test_a_long_log_is_counted_from_its_newest_entries(
@@ -121,7 +121,7 @@ def test_a_long_log_is_counted_from_its_newest_entries(
     log(member, "liked", ["like", "like"])
     log(member, "popular", ["dislike"], days_ago=1)
     context = admin_client.get(RECEPTION).context
-    assert (context["total"], context["capped"]) == (Tally(2, 2, 0), True)
+    assert (context["total"], context["capped"]) == (LikeCounts(2, 2, 0), True)
     assert not admin_client.get(RECEPTION, {"days": 1}).context["capped"]
 
 

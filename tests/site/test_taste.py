@@ -48,8 +48,8 @@ def test_differences_from_the_crowd_are_found_by_genre_and_by_film(viewer, membe
     rate(member, hated, 2)
     response = viewer.get("/taste/")
     crowd = response.context["crowd"]
-    assert [(lean.genre, lean.gap) for lean in crowd.leans] == [("Horror", 2), ("Drama", -1)]
-    assert {quarrel.film_id for quarrel in crowd.higher} < {film.pk for film in loved}
+    assert [(each.genre, each.gap) for each in crowd.genre_gaps] == [("Horror", 2), ("Drama", -1)]
+    assert {disagreement.film_id for disagreement in crowd.higher} < {film.pk for film in loved}
     assert "0.5 stars kinder" in response.text
     assert "You gave 2, the crowd 3.0" in response.text
 
@@ -57,7 +57,7 @@ def test_differences_from_the_crowd_are_found_by_genre_and_by_film(viewer, membe
 def test_a_genre_rated_just_as_the_crowd_does_gets_no_bar(viewer, member):
     Film.objects.update(rating_mean=3.02)
     rate(member, films_of("Drama")[:5], 3)
-    assert viewer.get("/taste/").context["crowd"].leans == []
+    assert viewer.get("/taste/").context["crowd"].genre_gaps == []
 
 
 def test_nothing_is_invented_from_nothing_or_from_thumbs(viewer, member):

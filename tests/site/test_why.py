@@ -97,7 +97,7 @@ def test_every_card_of_every_row_keeps_its_reason(viewer, member, liked):
     assert len(cards) > 10
     for card in cards:
         assert "Horror" in card.genres
-        assert viewer.get(f"{card.url}why/{card.why_query}").context["card"].reason == card.reason
+        assert viewer.get(card.why_url).context["card"].reason == card.reason
 
 
 def test_the_address_cannot_put_a_claim_in_a_reason(viewer, member, liked):

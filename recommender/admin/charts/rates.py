@@ -6,15 +6,15 @@ from recommender.admin.charts.drawing import draw, percent
 FEW = 30  # picks, below which a rate is mostly chance
 
 
-class Tally(NamedTuple):
+class LikeCounts(NamedTuple):
     shown: int
     liked: int
     disliked: int
 
 
-def rates(tallies: Mapping[str, Tally]) -> str:
+def rates(counts: Mapping[str, LikeCounts]) -> str:
     # A rate from few entries is drawn, but may not squash the others.
-    steady = [own for own in tallies.values() if own.shown >= FEW] or tallies.values()
+    steady = [own for own in counts.values() if own.shown >= FEW] or counts.values()
     longest = max((max(own.liked, own.disliked) / own.shown for own in steady), default=0) or 1
     rows = [
         {
@@ -26,6 +26,6 @@ def rates(tallies: Mapping[str, Tally]) -> str:
                 for count in (own.liked, own.disliked)
             ],
         }
-        for label, own in tallies.items()
+        for label, own in counts.items()
     ]
     return draw("rates", rows=rows, series=["Liked", "Disliked"])

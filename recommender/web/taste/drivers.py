@@ -15,42 +15,42 @@ TIE = 0.05
 
 
 @dataclass(frozen=True)
-class Link:
+class Correlation:
     criterion: str
     films: int
-    correlation: float
+    coefficient: float  # Pearson's
 
     @property
     def length(self) -> float:
-        return 100 * max(self.correlation, 0)
+        return 100 * max(self.coefficient, 0)
 
     @property
     def is_real(self) -> bool:
-        return self.correlation > math.tanh(BEYOND_CHANCE / math.sqrt(self.films - 3))
+        return self.coefficient > math.tanh(BEYOND_CHANCE / math.sqrt(self.films - 3))
 
 
 @dataclass(frozen=True)
 class Drivers:
-    links: list[Link]  # the strongest first; only criteria with enough films
+    correlations: list[Correlation]  # the strongest first; only criteria with enough films
     films: int  # with stars and the most used score
     needed: int = FEWEST_FILMS
 
     @property
     def leaders(self) -> list[str]:
-        real = [link for link in self.links if link.is_real]
-        return [link.criterion for link in real if real[0].correlation - link.correlation < TIE]
+        real = [each for each in self.correlations if each.is_real]
+        return [each.criterion for each in real if real[0].coefficient - each.coefficient < TIE]
 
 
 def drivers(stars: Floats, scores: Mapping[str, Floats]) -> Drivers:
     """`scores` has each criterion's for the same films as `stars`, with NaN for none."""
-    links, most = [], 0
+    correlations, most = [], 0
     for criterion, own in scores.items():
         both = np.isfinite(own) & np.isfinite(stars)
         films = int(both.sum())
         most = max(most, films)
         if films >= FEWEST_FILMS:
-            links.append(Link(criterion, films, _correlation(own[both], stars[both])))
-    return Drivers(sorted(links, key=lambda link: -link.correlation), most)
+            correlations.append(Correlation(criterion, films, _correlation(own[both], stars[both])))
+    return Drivers(sorted(correlations, key=lambda each: -each.coefficient), most)
 
 
 def _correlation(scores: Floats, stars: Floats) -> float:

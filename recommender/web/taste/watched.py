@@ -17,7 +17,7 @@ FEWEST_RATERS = 5  # for a film's average to stand for the crowd
 
 
 @dataclass(frozen=True)
-class Diary:
+class WatchedFilms:
     """One row for each film. A number that is not known is NaN."""
 
     film_ids: Ints
@@ -33,7 +33,7 @@ class Diary:
         return len(self.film_ids)
 
 
-def diary_of(member: Member, catalogue: CatalogueSnapshot) -> Diary:
+def watched_films(member: Member, catalogue: CatalogueSnapshot) -> WatchedFilms:
     # Directors are fetched as text and parsed together, which is far quicker than film by film.
     opinions = member.opinions.filter(WATCHED).values_list(
         "film_id", "thumb", "stars", *CRITERIA, Cast("film__directors", TextField())
@@ -43,7 +43,7 @@ def diary_of(member: Member, catalogue: CatalogueSnapshot) -> Diary:
     table, rows = table[rows >= 0], rows[rows >= 0]
     thumbs, stars, *scores = table[:, 1:-1].astype(float).T
     has_crowd = catalogue.rating_counts[rows] >= FEWEST_RATERS
-    return Diary(
+    return WatchedFilms(
         film_ids=catalogue.ids[rows],
         liked=(thumbs > 0) | (stars >= LIKED_FROM),
         stars=stars,
