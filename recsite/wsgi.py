@@ -3,8 +3,10 @@
 import atexit
 import gc
 import os
+import sys
 
 from django.core.wsgi import get_wsgi_application
+from gunicorn.arbiter import Arbiter
 
 # Requests already run side by side, and their arrays are too small to repay a thread pool.
 for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
@@ -12,7 +14,12 @@ for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
 os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
 
-application = get_wsgi_application()
+try:
+    application = get_wsgi_application()
+except SystemExit as bad_settings:
+    # With any other status, gunicorn would start this process again, for ever.
+    print(bad_settings, file=sys.stderr)
+    sys.exit(Arbiter.APP_LOAD_ERROR)
 
 
 def _start_background_work() -> None:

@@ -1,44 +1,58 @@
 """Settings, fed by the environment. docs/configuration.md lists every variable."""
 
 import os
+import secrets
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from celery.schedules import crontab
 from csp.constants import NONE, SELF
+from django.core.checks import run_checks
 from environ import Env
 
-from recsite.settings import environment as env
+from recsite.settings import checks
 from recsite.settings.sign_in import *  # noqa: F403
 
-BASE_DIR = Path(__file__).resolve().parents[2]
-# A wheel carries templates/ and static/ inside this package.
-_packaged = BASE_DIR / "recsite" / "assets"
-if _packaged.is_dir():
-    ASSETS_DIR, COMMAND, _home = _packaged, "matinee", Path("~/.matinee")
-else:
-    ASSETS_DIR, COMMAND, _home = BASE_DIR, "manage.py", BASE_DIR / "home"
-MATINEE_HOME = env.folder("MATINEE_HOME", _home)
-SECRET_KEY = env.secret("SECRET_KEY", MATINEE_HOME / "secret-key")
-DEBUG = env.flag("MATINEE_DEBUG")
-TIME_ZONE = env.time_zone("MATINEE_TIME_ZONE")
+if _errors := run_checks(tags=["environment"]):
+    raise SystemExit("\n".join(error.msg for error in _errors))
 
-HOLD_BACK_PERCENT = env.number("MATINEE_HOLD_BACK_PERCENT", 10, least=0, most=100)
-KEPT_MODELS = env.number("MATINEE_KEPT_MODELS", 5, least=1, most=1000)
-EXPLANATION_LOG_DAYS = env.number("MATINEE_LOG_DAYS", 90, least=1, most=36500)
-WEB_WORKERS = env.number("MATINEE_WEB_WORKERS", 2, least=1, most=64)
+env = Env()
+# Unescaped, a secret that begins with "$" would be read as the name of another variable.
+env.ENVIRON = {name: value.replace("$", r"\$") for name, value in checks.variables().items()}
+env.escape_proxy = True
+
+BASE_DIR, MATINEE_HOME = checks.BASE_DIR, checks.home()
+ASSETS_DIR = BASE_DIR / "recsite" / "assets" if checks.IS_WHEEL else BASE_DIR
+COMMAND = "matinee" if checks.IS_WHEEL else "manage.py"
+
+_secret = MATINEE_HOME / "secret-key"
+if "SECRET_KEY" not in env and not _secret.exists():
+    with tempfile.NamedTemporaryFile(dir=MATINEE_HOME) as _draft, suppress(FileExistsError):
+        Path(_draft.name).write_text(secrets.token_urlsafe(50))
+        # Unlike a rename, a link never replaces: processes that start together agree.
+        os.link(_draft.name, _secret)
+SECRET_KEY = env.str("SECRET_KEY", "") or _secret.read_text().strip()
+DEBUG = env.bool("MATINEE_DEBUG", False)
+TIME_ZONE = env.str("MATINEE_TIME_ZONE", "UTC")
+
+HOLD_BACK_PERCENT = env.int("MATINEE_HOLD_BACK_PERCENT", 10)
+KEPT_MODELS = env.int("MATINEE_KEPT_MODELS", 5)
+EXPLANATION_LOG_DAYS = env.int("MATINEE_LOG_DAYS", 90)
+WEB_WORKERS = env.int("MATINEE_WEB_WORKERS", 2)
 
 # Address. An http address is served directly; an https one has a proxy in front.
 
-_site = env.site_url("MATINEE_URL")
+_site = env.url("MATINEE_URL", None)
 _direct = _site if _site and _site.scheme == "http" else None
 _loopback = ["localhost", "127.0.0.1", "[::1]"]
 _host = _site.netloc.lower().removesuffix(f":{_site.port}") if _site else "127.0.0.1"
 ALLOWED_HOSTS = _loopback if _host in _loopback else [*_loopback, _host]
 
-PORT = env.number("PORT", (_direct.port or 80) if _direct else 8000, least=1, most=65535)
-BIND = env.text("MATINEE_BIND", "0.0.0.0" if _direct and _host not in _loopback else "127.0.0.1")
+PORT = env.int("PORT", (_direct.port or 80) if _direct else 8000)
+BIND = env.str("MATINEE_BIND", "0.0.0.0" if _direct and _host not in _loopback else "127.0.0.1")
 SITE_URL = f"{_site.scheme}://{_site.netloc.lower()}" if _site else f"http://127.0.0.1:{PORT}"
 MATINEE_URL = SITE_URL if _site else ""
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
@@ -55,12 +69,7 @@ if _site and not _direct:
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 # X-Forwarded-For is believed only as far back as there are proxies to vouch for it.
-ALLAUTH_TRUSTED_PROXY_COUNT = env.number(
-    "MATINEE_PROXIES", 1 if _site and not _direct else 0, least=0, most=9
-)
-
-if DEBUG and _site:
-    raise env.BadSetting("MATINEE_DEBUG", "would show secrets to others; unset it or MATINEE_URL")
+ALLAUTH_TRUSTED_PROXY_COUNT = env.int("MATINEE_PROXIES", 1 if _site and not _direct else 0)
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -70,6 +79,26 @@ CONTENT_SECURITY_POLICY = {
         "base-uri": [NONE],
         "form-action": [SELF],
         "frame-ancestors": [NONE],
+    }
+}
+
+# Ways in
+
+SIGNUP = env.str("MATINEE_SIGNUP", "open").lower()
+OIDC_URL = env.str("OIDC_URL", "").rstrip("/")
+OIDC_NAME = env.str("OIDC_NAME", "single sign-on") if OIDC_URL else ""
+OIDC_ADMITS = env.bool("OIDC_ADMITS", False)
+_client = {
+    "provider_id": "sso",
+    "name": OIDC_NAME,
+    "client_id": env.str("OIDC_CLIENT_ID", ""),
+    "secret": env.str("OIDC_CLIENT_SECRET", ""),
+    "settings": {"server_url": OIDC_URL, "oauth_pkce_enabled": True},
+}
+SOCIALACCOUNT_PROVIDERS = {
+    "openid_connect": {
+        "provider_class": "accounts.oidc.Provider",
+        "APPS": [_client] if OIDC_URL else [],
     }
 }
 
@@ -137,11 +166,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Database
 
 _database: dict[str, Any]
-if _postgres := env.url(
-    "DATABASE_URL", {"postgres", "postgresql"}, "postgres://user:password@host:5432/matinee"
-):
-    env.require_extra("DATABASE_URL", "postgres", "psycopg")
-    _database = Env.db_url_config(_postgres.geturl())
+if "DATABASE_URL" in env:
+    _database = env.db_url("DATABASE_URL")
     _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})
 else:
     _database = {
@@ -178,18 +204,16 @@ STORAGES: dict[str, dict[str, Any]] = {
     "staticfiles": {"BACKEND": "recsite.backends.static_storage.StaticStorage"},
 }
 
-_s3 = env.bucket_url("S3_URL")
-FILES_ON_S3 = _s3 is not None
-if _s3:
-    env.require_extra("S3_URL", "s3", "storages")
+FILES_ON_S3 = "S3_URL" in env
+if _s3 := env.url("S3_URL", None):
     STORAGES["default"] = {
         "BACKEND": "recsite.backends.s3_storage.BucketStorage",
         "OPTIONS": {
             "endpoint_url": f"{_s3.scheme}://{_s3.netloc.rpartition('@')[2]}",
-            "access_key": unquote(_s3.username or ""),
-            "secret_key": unquote(_s3.password or ""),
+            "access_key": unquote(_s3.username),
+            "secret_key": unquote(_s3.password),
             "bucket_name": _s3.path.strip("/"),
-            "region_name": env.text("S3_REGION", "us-east-1"),
+            "region_name": env.str("S3_REGION", "us-east-1"),
         },
     }
 
@@ -201,7 +225,7 @@ _host_cache = {
 }
 CACHES: dict[str, dict[str, Any]] = {"default": _host_cache, "host": _host_cache}
 BROKER_FILE: Path | None = None
-if _redis := env.url("REDIS_URL", {"redis", "rediss"}, "redis://localhost:6379/0"):
+if _redis := env.url("REDIS_URL", None):
     CELERY_BROKER_URL = _redis.geturl()
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
         # Other programs, even other Celery apps, may use the same Redis database.
@@ -224,9 +248,6 @@ else:
     BROKER_FILE = CACHE_ROOT / "broker.sqlite3"
     CELERY_BROKER_URL = f"sqla+sqlite:///{BROKER_FILE}"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"connect_args": {"timeout": 30}}
-
-if _postgres and _redis and _s3 and not env.text("SECRET_KEY"):
-    raise env.BadSetting("SECRET_KEY", "must be set, and be the same on every host")
 
 CELERY_TIMEZONE = TIME_ZONE
 CELERY_TASK_DEFAULT_QUEUE = "short"
@@ -252,13 +273,12 @@ CELERY_BEAT_SCHEDULE = {
 
 # Mail
 
-_mail = env.url("EMAIL_URL", {"smtp", "smtp+tls", "smtp+ssl"}, "smtp+tls://user:password@host:587")
-MAIL_CONFIGURED = _mail is not None
+MAIL_CONFIGURED = "EMAIL_URL" in env
 EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", f"matinee@{_site.hostname if _site else 'localhost'}")
-if _mail:
-    globals().update(Env.email_url_config(_mail.geturl()))
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"matinee@{_site.hostname if _site else 'localhost'}")
+if _mail := env.url("EMAIL_URL", None):
+    globals().update(env.email_url("EMAIL_URL"))
     EMAIL_BACKEND = "recsite.backends.mail.QueueingBackend"
     EMAIL_PORT = _mail.port or {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[_mail.scheme]
 

@@ -7,9 +7,8 @@ from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
 from django.apps import apps
 
+import recsite.settings
 from accounts.models import Invitation, Member
-from recsite.settings import sign_in as sign_in_settings
-from recsite.settings.environment import BadSetting
 from tests.accounts.provider import CLIENT_ID, CLIENT_SECRET, Provider
 
 START = "/account/oidc/sso/"
@@ -22,7 +21,7 @@ def configure(settings, monkeypatch):
     def configure(**variables):
         for name, value in variables.items():
             monkeypatch.setenv(name, value)
-        read = runpy.run_path(sign_in_settings.__file__)
+        read = runpy.run_path(recsite.settings.__file__)
         for name in ("SOCIALACCOUNT_PROVIDERS", "OIDC_URL", "OIDC_NAME", "OIDC_ADMITS", "SIGNUP"):
             setattr(settings, name, read[name])
 
@@ -180,16 +179,3 @@ def test_an_answer_meant_for_another_browser_is_refused(provider, client):
 def test_a_provider_that_is_down_gets_a_plain_message(provider, client):
     provider.stop()
     assert "could not reach Home ID" in client.post(START).text
-
-
-@pytest.mark.parametrize(
-    ("variables", "fix"),
-    [
-        ({"OIDC_URL": "http://id.example.org", "OIDC_CLIENT_ID": "a"}, "must begin with https"),
-        ({"OIDC_URL": "https://id.example.org"}, "OIDC_CLIENT_ID must be set"),
-        ({"MATINEE_SIGNUP": "maybe"}, "open, invitation or closed"),
-    ],
-)
-def test_a_bad_setting_names_its_fix(configure, variables, fix):
-    with pytest.raises(BadSetting, match=fix):
-        configure(**variables)
