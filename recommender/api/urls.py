@@ -5,20 +5,35 @@ from django.urls import path, reverse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError
+from ninja.openapi.docs import Swagger
 
 from recommender.api import films, opinions
 from recommender.api.auth import MemberThrottle, PersonalToken
-from recommender.api.reference import Reference
+
+DESCRIPTION = """
+A member's picks, search, similar films, opinions and watchlist.
+
+[Make a token](/account/tokens/) and send it as `Authorization: Bearer TOKEN`. To call the API from
+this page, paste it under **Authorize**. The calls are real.
+
+| Error | Cause, which the body's `detail` also gives |
+| --- | --- |
+| 401 | The token is missing, wrong or revoked. |
+| 403 | The token may only read. |
+| 404 | There is no such film, or no such operation. |
+| 400, 422 | The body is not JSON, or a value is not allowed. Nothing was changed. |
+| 429 | You made more than 600 calls in a minute. |
+"""
 
 throttle = MemberThrottle("600/m")
 api = NinjaAPI(
     title="Matinee",
     version="1",
-    description="A member's picks, search, similar films, opinions and watchlist.",
+    description=DESCRIPTION,
     urls_namespace="api",
     auth=PersonalToken(),
     throttle=throttle,
-    docs=Reference(),
+    docs=Swagger({"tryItOutEnabled": True}),
 )
 api.add_router("", films.router)
 api.add_router("", opinions.router)

@@ -116,6 +116,7 @@ INSTALLED_APPS = [
     "allauth.socialaccount.providers.openid_connect",
     "csp",
     "django_htmx",
+    "ninja",
     "template_partials",
     "django.contrib.admin",
     "django.contrib.auth",

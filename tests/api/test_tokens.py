@@ -45,12 +45,9 @@ def test_no_operation_accepts_a_login_and_none_writes_for_a_reading_token(client
         assert method == "get" or reader.generic(method, address).status_code == 403
 
 
-def test_the_reference_lists_every_operation_and_loads_nothing_from_elsewhere(client, db):
-    page = client.get("/api/v1/docs").text
-    for method, path in operations():
-        assert f"{method.upper()}</span> <code>{path}</code>" in page
-    assert "predicted_stars" in page
-    assert not re.search(r'<(script|link)[^>]*(src|href)="(https?:)?//', page)
+def test_the_reference_loads_nothing_from_elsewhere(client, db):
+    files = re.findall(r'(?:src|href)="([^"]*)"', client.get("/api/v1/docs").text)
+    assert files and all(file.startswith("/static/") for file in files)
     assert client.get("/api/v1/openapi.json").json()["openapi"].startswith("3.")
 
 

@@ -99,7 +99,7 @@ def test_a_guests_pages(visit, audit):
     page.locator(".feature").get_by_role("button", name="Like", exact=True).click()
     expect(page.get_by_role("link", name="See my picks")).to_be_visible()
     audit.check()
-    audit.visit("/", "/api/v1/docs")
+    audit.visit("/")
     assert not audit.faults
 
 

@@ -42,6 +42,7 @@ class Command(BaseCommand):
             call_command("migrate", interactive=False, verbosity=0)
             load_starter_if_empty()
         if static:
-            call_command("collectstatic", interactive=False, verbosity=0)
+            # Ninja's other docs page is unused, and 4 MB to compress at every start.
+            call_command("collectstatic", "--ignore=redoc.*", interactive=False, verbosity=0)
         nudge_all()
         train_if_untrained()
