@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 
-from accounts import hooks
 from accounts.models import Member
 
 
@@ -20,4 +19,3 @@ def forget(instance: Member, **details: Any) -> None:
     about = LogEntry.objects.filter(content_type=kind, object_id=str(instance.pk))
     # What staff did stays on record, without the name.
     about.update(object_repr=f"member {instance.pk}")
-    hooks.member_deleted.send(Member, joined=instance.date_joined)

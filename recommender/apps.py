@@ -3,9 +3,9 @@ from typing import Any
 from django.apps import AppConfig
 from django.apps import apps as installed_apps
 from django.apps.registry import Apps
-from django.db.models.signals import post_migrate
+from django.conf import settings
+from django.db.models.signals import post_migrate, pre_delete
 
-from accounts.hooks import member_deleted
 from catalog import signals
 
 REVIEWERS = "Reviewers"
@@ -23,7 +23,7 @@ class RecommenderConfig(AppConfig):
         post_migrate.connect(create_reviewers, sender=self)
         signals.merging_films.connect(combine_entries)
         signals.community_changed.connect(retrain_on_new_community)
-        member_deleted.connect(mark_runs)
+        pre_delete.connect(mark_runs, sender=settings.AUTH_USER_MODEL)
 
 
 def create_reviewers(

@@ -1,12 +1,13 @@
 from celery import shared_task
 
 from recommender.serving import explanation_log
-from recommender.training import scheduling
+from recommender.training import publishing, scheduling
 
 
 @shared_task
 def retrain_if_changed() -> None:
     scheduling.retrain_if_changed()
+    publishing.prune()  # There may be models to forget, and no run to end and do it.
 
 
 @shared_task

@@ -4,6 +4,11 @@ from django.conf import settings
 from django.db import models
 
 from jobs.models import LONG, UNFINISHED, Job, State
+from recommender.engine.serving import bundle
+
+
+def current_format() -> int:
+    return bundle.FORMAT
 
 
 class TrainingRun(Job):
@@ -14,7 +19,7 @@ class TrainingRun(Job):
     time_limit = timedelta(hours=12)
 
     class Trigger(models.TextChoices):
-        FIRST = "first", "First start"
+        FIRST = "first", "No trained model"
         ADMIN = "admin", "Retrain button"
         NIGHTLY = "nightly", "Nightly"
         COMMAND = "command", "Command line"
@@ -27,6 +32,8 @@ class TrainingRun(Job):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
     tunings = models.ManyToManyField("Tuning", blank=True, related_name="runs")
+    # Those whose ratings it read, for as long as its model is kept.
+    members = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
 
     community = models.TextField(blank=True, help_text="The community set's fingerprint.")
     data_stamp = models.TextField(blank=True, help_text="Changes whenever the training data does.")
@@ -38,6 +45,7 @@ class TrainingRun(Job):
     quality = models.JSONField(default=list, blank=True)
 
     bundle = models.FileField(upload_to="models", blank=True)
+    bundle_format = models.PositiveSmallIntegerField(default=current_format)
     held_back = models.TextField(blank=True, help_text="Why the model did not go live.")
     damage = models.TextField(blank=True, help_text="Why the model could not be loaded.")
     knows_deleted_member = models.BooleanField(
@@ -64,12 +72,13 @@ class TrainingRun(Job):
 
     @classmethod
     def live(cls) -> "TrainingRun | None":
-        return cls.objects.filter(is_live=True).first()
+        return cls.objects.filter(is_live=True, bundle_format=current_format()).first()
 
     @classmethod
     def kept(cls) -> "models.QuerySet[TrainingRun]":
         """The runs whose models can be served."""
-        return cls.objects.filter(state=State.DONE, damage="").exclude(bundle="")
+        readable = cls.objects.filter(state=State.DONE, damage="", bundle_format=current_format())
+        return readable.exclude(bundle="")
 
     def figures(self, measure: str) -> dict[str, float]:
         """The held-out "ndcg" or "rmse" of the ensemble, popularity and each signal, by label."""
@@ -80,17 +89,24 @@ class TrainingRun(Job):
         return (self.community, self.ratings) == (other.community, other.ratings)
 
     @property
+    def is_outdated(self) -> bool:
+        """Whether another version of Matinee saved its model, in a form that this cannot serve."""
+        return self.bundle_format != current_format()
+
+    @property
     def is_kept(self) -> bool:
-        return self.state == State.DONE and bool(self.bundle) and not self.damage
+        return self.status in ("Live", "Kept", "Held back")
 
     @property
     def status(self) -> str:
         if self.state != State.DONE:
             return self.get_state_display()
-        if self.is_live:
-            return "Live"
         if self.damage:
             return "Unreadable"
+        if self.is_outdated:
+            return "Outdated"
+        if self.is_live:
+            return "Live"
         if not self.bundle:
             return "Pruned"
         return "Held back" if self.held_back and not self.went_live_at else "Kept"

@@ -2,10 +2,12 @@
 
 A web process calls `follow` once. From then on a thread loads and warms each new model and swaps
 it in with one assignment, so a request never waits for a model or sees half of one. Commands and
-tests have no such thread, and check the database whenever they ask.
+tests have no such thread: they check the database whenever they ask, and get any error themselves.
 """
 
+import logging
 import threading
+import time
 from dataclasses import dataclass
 
 from catalog.snapshot import catalogue_snapshot
@@ -17,9 +19,13 @@ from recommender.engine.serving.bundle import from_bundle
 from recommender.engine.serving.model import Model
 from recommender.models import TrainingRun
 from recommender.serving.bridge import untrained_model
-from recommender.training import publishing
+from recommender.training import publishing, scheduling
+
+logger = logging.getLogger(__name__)
 
 CHECK_SECONDS = 1
+LONGEST_WAIT = 60  # seconds between tries at a model that fails to load; the wait doubles up to it
+FAILURES_BEFORE_REPAIR = 6
 LARGEST_ARRAY = 24_000_000  # bytes; past 32 MiB glibc would take no notice
 
 
@@ -31,7 +37,15 @@ class Live:
     source: object
 
 
+@dataclass(frozen=True)
+class Retry:
+    bundle: str = ""
+    failures: int = 0
+    due: float = 0
+
+
 _current: Live | None = None
+_retry = Retry()
 _following = False
 _loading = threading.Lock()
 
@@ -39,7 +53,7 @@ _loading = threading.Lock()
 def live_model() -> Live:
     if not _following:
         return refresh()
-    # Nothing is loaded only if storage has been failing since this process started.
+    # Nothing is loaded only if the database has been failing since this process started.
     return _current or _untrained()
 
 
@@ -54,16 +68,19 @@ def first_training() -> TrainingRun | None:
 
 def follow() -> None:
     global _following
+    _following = True
     do_safely(refresh)
     every(CHECK_SECONDS, refresh)
-    _following = True
 
 
 def refresh() -> Live:
-    """Catches up with the database, falling back past any model that cannot be read."""
+    """Catches up with the database, falling back past any model that can never be read."""
     global _current
     with _loading:
-        while run := TrainingRun.objects.filter(is_live=True).only("recipe", "bundle").first():
+        while run := TrainingRun.objects.filter(is_live=True).defer("quality").first():
+            if run.is_outdated:
+                publishing.retire_outdated(run)
+                continue
             try:
                 _current = _trained(run)
                 return _current
@@ -74,10 +91,29 @@ def refresh() -> Live:
 
 
 def _trained(run: TrainingRun) -> Live:
+    """The run's model or, while an error that may pass prevents that, the best one at hand."""
     name = str(run.bundle)
     if _current and _current.source == name:
         return _current
-    return _warmed(Live(from_bundle(array_store.load_shared(name)), run.pk, name))
+    if name != _retry.bundle or time.monotonic() >= _retry.due:
+        try:
+            return _warmed(Live(from_bundle(array_store.load_shared(name)), run.pk, name))
+        except Exception as error:
+            if isinstance(error, array_store.DamagedFileError | BadBundle) or not _following:
+                raise
+            _postpone(run)
+    return _current if _current and _current.run_id else _untrained()
+
+
+def _postpone(run: TrainingRun) -> None:
+    global _retry
+    failures = 1 + (_retry.failures if _retry.bundle == str(run.bundle) else 0)
+    wait = min(2**failures, LONGEST_WAIT)
+    _retry = Retry(str(run.bundle), failures, time.monotonic() + wait)
+    logger.exception("The model of %s failed to load, and will be tried again in %s s", run, wait)
+    # The error may be lasting after all. If a repair has it too, more training will not help.
+    if failures == FAILURES_BEFORE_REPAIR and run.trigger != TrainingRun.Trigger.REPAIR:
+        scheduling.request_repair(run)
 
 
 def _untrained() -> Live:

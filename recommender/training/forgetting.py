@@ -1,18 +1,45 @@
-"""Takes a deleted member's influence out of the models that can be served."""
+"""Takes a deleted member's influence out of the models that can be served.
 
-from datetime import datetime
+A run notes whose ratings it reads. Deleting a member marks those runs, and their models go as soon
+as a sound one that is not marked is live.
+"""
 
-from jobs.models import State
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+
+from accounts.models import Member, Opinion
+from jobs.attempt import Attempt
 from recommender.models import TrainingRun
 
 
-def mark_runs(joined: datetime, **kwargs: object) -> None:
-    """Called as a member is deleted. A run that has yet to start will not read their opinions."""
-    started = TrainingRun.objects.filter(state__in=[State.RUNNING, State.DONE])
-    started.exclude(finished_at__lt=joined).update(knows_deleted_member=True)
+@contextmanager
+def noting_members(run: TrainingRun, attempt: Attempt) -> Iterator[None]:
+    """Goes round the reading of ratings, during which members may rate, clear or leave."""
+    with transaction.atomic():
+        attempt.note(knows_deleted_member=False)
+        run.members.set(_members_with_ratings())
+    yield
+    with transaction.atomic():
+        run.members.add(*_members_with_ratings())
+
+
+def mark_runs(instance: Member, **details: Any) -> None:
+    """Receives `pre_delete`, while the runs still list the member."""
+    TrainingRun.objects.filter(members=instance).update(knows_deleted_member=True)
 
 
 def drop_marked_models() -> None:
-    """Once a model that never knew them is live, there is no going back to one that did."""
-    if TrainingRun.objects.filter(is_live=True, knows_deleted_member=False).exists():
+    """A model that was held back, and made live all the same, is no reason to give up the rest."""
+    live = TrainingRun.live()
+    if live and not live.knows_deleted_member and not live.held_back:
         TrainingRun.kept().filter(knows_deleted_member=True).update(bundle="")
+
+
+def _members_with_ratings() -> list[int]:
+    """Locked, so that none is deleted between being found and being noted."""
+    read = Opinion.objects.filter(muted=False).exclude(thumb=Opinion.Thumb.NONE, stars=None)
+    members = Member.objects.filter(pk__in=read.values("member"))
+    return list(members.select_for_update(no_key=True).values_list("pk", flat=True))

@@ -7,6 +7,7 @@ from jobs.attempt import Attempt, JobFailedError, SupersededError
 from jobs.background import do_safely
 from recommender.engine.errors import CannotTrain
 from recommender.engine.recipes import RECIPES
+from recommender.engine.serving.bundle import FORMAT
 from recommender.engine.training.pipeline import assemble
 from recommender.engine.training.plan import make_plan
 from recommender.engine.training.report import Report
@@ -20,7 +21,7 @@ logger = logging.getLogger(__name__)
 READ, TRAINED = 0.02, 0.95  # places on the progress bar
 RESULTS = [
     *("data_stamp", "community", "viewers", "films", "ratings"),
-    *("score", "quality", "bundle", "held_back"),
+    *("score", "quality", "bundle", "bundle_format"),
 ]
 
 
@@ -40,15 +41,15 @@ def _train_and_publish(run: TrainingRun, attempt: Attempt) -> None:
         raise JobFailedError(f"There is no recipe named {run.recipe!r}.")
 
     attempt.progress("Reading ratings", 0)
-    attempt.note(knows_deleted_member=False)
     # Stamped before reading, so that a tap made meanwhile counts as a change tonight.
     run.data_stamp = scheduling.data_stamp()
     run.community = scheduling.community_fingerprint()
+    with forgetting.noting_members(run, attempt):
+        data = training_data()
 
     def progress(stage: str, fraction: float) -> None:
         attempt.progress(stage, READ + fraction * (TRAINED - READ))
 
-    data = training_data()
     try:
         plan = make_plan(tunings.recipe_for(run), data)
         fitted = steps.fit_together(run.pk, plan, progress)
@@ -59,10 +60,12 @@ def _train_and_publish(run: TrainingRun, attempt: Attempt) -> None:
 
     attempt.progress("Saving the model", TRAINED)
     findings.record(run, model, data)
-    run.bundle = files.save_model(run.pk, model)
+    run.bundle, run.bundle_format = files.save_model(run.pk, model), FORMAT
+    run.held_back = vetting.reason_to_hold_back(run, TrainingRun.live(), model, data)
     attempt.progress("Saving the model", 1)
     with attempt.finishing():
-        _publish(run)
+        run.save(update_fields=RESULTS)
+        publishing.publish(run)
     logger.info("%s %s", run, f"was held back. {run.held_back}" if run.held_back else "is live.")
 
 
@@ -76,13 +79,3 @@ def _note_report(run: TrainingRun, report: Report) -> None:
                 raise JobFailedError(
                     f"Training diverged: the {measure.upper()} of “{label}” is not a number."
                 )
-
-
-def _publish(run: TrainingRun) -> None:
-    run.refresh_from_db(fields=["knows_deleted_member"])
-    run.held_back = vetting.reason_to_hold_back(run, TrainingRun.live())
-    run.save(update_fields=RESULTS)
-    if run.held_back:
-        forgetting.drop_marked_models()
-    else:
-        publishing.make_live(run)

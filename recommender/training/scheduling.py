@@ -12,6 +12,7 @@ from recommender.lab import tunings
 from recommender.models import TrainingRun
 
 Trigger = TrainingRun.Trigger
+BY_HAND = (Trigger.ADMIN, Trigger.COMMAND)
 
 
 def request_training(
@@ -26,19 +27,27 @@ def request_training(
 
 def open_run(recipe: str, trigger: Trigger, by: Member | None = None) -> tuple[TrainingRun, bool]:
     """As `request_training`, but tells no worker. A constraint makes two callers share one row."""
-    return TrainingRun.objects.filter(UNFINISHED).get_or_create(
-        recipe=recipe, defaults={"trigger": trigger, "requested_by": by}
-    )
+    asked = {"trigger": trigger, "requested_by": by}
+    run, created = TrainingRun.objects.filter(UNFINISHED).get_or_create(asked, recipe=recipe)
+    if trigger in BY_HAND and run.trigger not in BY_HAND:
+        TrainingRun.objects.filter(pk=run.pk).update(**asked)
+    return run, created
 
 
 def train_if_untrained() -> TrainingRun | None:
     if TrainingRun.live() or not Film.objects.exists():
         return None
-    return request_training(DEFAULT, Trigger.FIRST)[0]
+    return request_training(live_recipe(), Trigger.FIRST)[0]
+
+
+def request_repair(run: TrainingRun) -> None:
+    request_training(known_recipe(run.recipe), Trigger.REPAIR)
 
 
 def retrain_if_changed() -> TrainingRun | None:
     """Queues the live recipe unless it has already been trained on today's data."""
+    if not TrainingRun.live():
+        return train_if_untrained()
     recipe = live_recipe()
     last = TrainingRun.objects.filter(recipe=recipe, state=State.DONE, damage="").first()
     current = last and last.data_stamp == data_stamp() and not last.knows_deleted_member
@@ -48,18 +57,21 @@ def retrain_if_changed() -> TrainingRun | None:
 
 
 def retrain_on_new_community(**kwargs: object) -> None:
-    run = train_if_untrained()
-    if run is None:
-        run, _ = request_training(live_recipe(), Trigger.IMPORT)
     # A run that is under way has read the old set. Requeued, its attempt stops and it starts anew.
-    under_way = TrainingRun.objects.filter(pk=run.pk, state=State.RUNNING, attempts=run.attempts)
-    if under_way.update(state=State.QUEUED, stage="", progress=0, started_at=None):
-        nudge(run)
+    under_way = TrainingRun.objects.filter(state=State.RUNNING)
+    for run in list(under_way):
+        same_attempt = under_way.filter(pk=run.pk, attempts=run.attempts)
+        if same_attempt.update(state=State.QUEUED, stage="", progress=0, started_at=None):
+            nudge(run)
+    if not train_if_untrained():
+        request_training(live_recipe(), Trigger.IMPORT)
 
 
 def live_recipe() -> str:
-    live = TrainingRun.live()
-    return known_recipe(live.recipe if live else DEFAULT)
+    """That of the last model to be live, so that the choice outlasts damage and upgrades."""
+    once_live = TrainingRun.objects.exclude(is_live=False, went_live_at=None)
+    last = once_live.order_by("-is_live", "-went_live_at").first()
+    return known_recipe(last.recipe if last else DEFAULT)
 
 
 def known_recipe(name: str) -> str:

@@ -2,7 +2,6 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 
-from accounts import hooks
 from accounts.models import ApiToken, HistoryImport, ImportedFilm, Member, Opinion
 from catalog.models import Film
 from recommender.models import Explanation
@@ -27,13 +26,9 @@ def regular(client, member, catalogue):
     return member
 
 
-def test_deleting_an_account_removes_all_of_it_and_tells_training(regular, client, monkeypatch):
-    told = []
-    monkeypatch.setattr(hooks.member_deleted, "receivers", [])
-    hooks.member_deleted.connect(lambda joined, **_: told.append(joined), weak=False)
+def test_deleting_an_account_removes_all_of_it(regular, client):
     assert "account is deleted" in client.post(URL, {"proof": PASSWORD}, follow=True).text
     assert not any(model.objects.exists() for model in [Member, *BELONGINGS])
-    assert told == [regular.date_joined]
 
 
 def test_it_takes_the_password_and_guesses_are_throttled(client, member):

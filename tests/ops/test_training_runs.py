@@ -1,66 +1,22 @@
-import shutil
-from datetime import UTC, datetime
-from pathlib import Path
-
-import numpy as np
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from accounts.hooks import member_deleted
 from accounts.models import Opinion
 from catalog.models import Film
 from jobs import queueing
 from jobs.models import State
 from recommender.engine.errors import CannotTrain
 from recommender.engine.recipes import DEFAULT
-from recommender.engine.serving import bundle
-from recommender.engine.training.report import ENSEMBLE, Report
 from recommender.models import TrainingRun
 from recommender.serving import live
 from recommender.serving.bridge import viewer_of
 from recommender.training import files, publishing, scheduling
-from recommender.training.foreground import train_now
 from tests.servers import manage
 
 Trigger = TrainingRun.Trigger
-LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
-
-
-@pytest.fixture
-def retrain(trained, monkeypatch):
-    """Makes a run that skips the mathematics: it gives the same model, its NDCG scaled."""
-    model = live.live_model().model
-
-    def run(share=1, error=None):
-        quality = {
-            row["label"]: {"ndcg": row["ndcg"], "rmse": row["rmse"]} for row in trained.quality
-        }
-        quality[ENSEMBLE]["ndcg"] *= share
-
-        def assemble(plan, fitted, data, progress):
-            if error:
-                raise error
-            return model, Report(share, quality, trained.viewers, trained.films, trained.ratings)
-
-        monkeypatch.setattr("recommender.training.steps.fit_together", lambda *arguments: [])
-        monkeypatch.setattr("recommender.training.run.assemble", assemble)
-        return train_now(DEFAULT, lambda stage, fraction: None)
-
-    return run
-
-
-@pytest.fixture
-def restart(settings, monkeypatch):
-    """Leaves this process as a new one on a new host would be."""
-
-    def forget():
-        monkeypatch.setattr(live, "_current", None)
-        shutil.rmtree(settings.CACHE_ROOT / "models", ignore_errors=True)
-
-    return forget
 
 
 def test_before_any_training_picks_come_from_the_untrained_model(catalogue, member):
@@ -130,57 +86,17 @@ def test_pruning_keeps_the_live_model_and_the_newest(trained, retrain, settings)
     assert TrainingRun.live() == trained
 
 
+def test_models_that_were_held_back_do_not_push_out_a_sound_one(trained, retrain, settings):
+    settings.KEPT_MODELS = 3
+    serving, _, _, newest = retrain(), retrain(0), retrain(0), retrain(0)
+    assert list(TrainingRun.kept()) == [newest, serving, trained]
+
+
 def test_pruning_spares_a_bundle_that_is_about_to_be_published(trained):
     run, _ = scheduling.open_run(DEFAULT, Trigger.ADMIN)
     name = default_storage.save(f"models/{run.pk}-new.zip", ContentFile(b"PK"))
     publishing.prune()
     assert default_storage.exists(name)
-
-
-def truncate(path):
-    path.write_bytes(path.read_bytes()[:5000])
-
-
-def flip_a_bit(path):
-    data = bytearray(path.read_bytes())
-    data[len(data) // 2] ^= 1
-    path.unlink()  # This process may have it mapped.
-    path.write_bytes(data)
-
-
-def use_a_later_format(path):
-    run = TrainingRun.live()
-    run.bundle = files.save(files.MODELS, run.pk, {"format": bundle.FORMAT + 1})
-    run.save()
-
-
-@pytest.mark.parametrize("spoil", [truncate, flip_a_bit, use_a_later_format, Path.unlink])
-def test_an_unreadable_model_gives_way_to_the_last_good_one_and_is_retrained(
-    trained, retrain, restart, spoil
-):
-    run = retrain()
-    spoil(Path(run.bundle.path))
-    restart()
-    assert live.live_model().run_id == trained.pk
-    run.refresh_from_db()
-    assert run.status == "Unreadable"
-    assert TrainingRun.objects.get(state=State.QUEUED).trigger == Trigger.REPAIR
-
-
-def test_with_no_good_model_left_the_untrained_one_serves(trained, restart):
-    truncate(Path(trained.bundle.path))
-    restart()
-    assert live.live_model().run_id is None
-    assert live.first_training().trigger == Trigger.REPAIR
-
-
-def test_a_damaged_local_copy_is_not_served(trained, restart, settings, monkeypatch):
-    restart()
-    sound = bundle.to_bundle(live.live_model().model)
-    flip_a_bit(settings.CACHE_ROOT / trained.bundle.name)
-    monkeypatch.setattr(live, "_current", None)
-    np.testing.assert_equal(bundle.to_bundle(live.live_model().model), sound)
-    assert TrainingRun.live() == trained
 
 
 def test_the_nightly_run_happens_only_when_ratings_have_changed(retrain, member):
@@ -194,30 +110,33 @@ def test_the_nightly_run_happens_only_when_ratings_have_changed(retrain, member)
     assert scheduling.retrain_if_changed()
 
 
-def test_a_deleted_member_is_forgotten_by_the_next_model_with_no_way_back(trained, retrain):
-    old = retrain()
-    member_deleted.send(None, joined=LONG_AGO)
-    assert scheduling.retrain_if_changed()
-    worse = retrain(0)
-    assert worse.is_live
-    assert not publishing.make_live(old)
-    assert set(files.runs_of(files.MODELS).values()) == {worse.pk}
+@pytest.fixture
+def another_recipe_goes_live(trained):
+    def choose():
+        TrainingRun.objects.filter(pk=trained.pk).update(recipe="sherpa")
+        publishing.make_live(trained)
+
+    return choose
 
 
-def test_models_from_before_a_deleted_member_joined_are_kept(trained, retrain):
-    old = retrain()
-    member_deleted.send(None, joined=timezone.now())
-    assert retrain(0).held_back
-    assert publishing.make_live(old)
+def test_a_nightly_run_does_not_undo_a_later_choice_of_recipe(retrain, another_recipe_goes_live):
+    run, _ = scheduling.open_run(DEFAULT, Trigger.NIGHTLY)
+    another_recipe_goes_live()
+    assert retrain(queued=run).held_back.startswith("The sherpa recipe was made live")
+    assert TrainingRun.live().recipe == "sherpa"
 
 
-def test_a_run_that_had_already_read_a_deleted_member_does_not_count(retrain, monkeypatch):
-    monkeypatch.setattr(
-        "recommender.lab.findings.record",
-        lambda *arguments: member_deleted.send(None, joined=LONG_AGO),
-    )
-    assert retrain().knows_deleted_member
-    assert scheduling.retrain_if_changed()
+def test_a_queued_run_that_someone_then_asks_for_is_their_choice(retrain, another_recipe_goes_live):
+    run, _ = scheduling.open_run(DEFAULT, Trigger.FIRST)
+    another_recipe_goes_live()
+    assert retrain() == run == TrainingRun.live()
+
+
+def test_a_new_community_set_restarts_the_runs_of_every_recipe(trained):
+    run = TrainingRun.objects.create(recipe="sherpa", state=State.RUNNING)
+    scheduling.retrain_on_new_community()
+    queued = TrainingRun.objects.filter(state=State.QUEUED)
+    assert set(queued.values_list("recipe", flat=True)) == {run.recipe, DEFAULT}
 
 
 def test_an_empty_site_queues_no_training(db):
