@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
+from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -24,6 +25,9 @@ FILLERS = {"the", "and", "part", "vol", "volume", "episode", "chapter", "3d"}
 SUBTITLE = re.compile(r": | [-–] |, or\b|; ")
 PRESENTER = re.compile(r"^(?:\S+ ){1,2}\S+(?:['’]s|s['’]) ")  # "Monty Python's Life of Brian"
 SEQUEL_NUMBER = re.compile(r" (?:Part )?(?:\d|[IVX]+)(?=: )")  # "Ice Age 2: The Meltdown"
+# With an instalment's number, the year leaves no doubt: "Halloween 5: …", "Star Wars: Episode IV…"
+NUMBERED = re.compile(r".* (?:\d|[IVX]+)")
+INSTALMENT = re.compile(r"(?:Episode|Part|Chapter|Vol\w*\.?) (?:\d+|[IVX]+|One)\b.*|The Movie")
 LEAST_LIKENESS = 90  # of 100
 SHORTEST_RESPELT = 12  # letters; below it one letter makes another film: Revolution, Resolution
 
@@ -37,8 +41,9 @@ class Fit(IntEnum):
     OTHER_TITLE = 1  # or another way to write it: "Rocky 2" for "Rocky II"
     NEXT_YEAR = 2  # sources disagree on whether a festival showing counts as the release
     UNDATED = 3
-    SUBTITLE = 4  # "Star Wars" for "Star Wars: Episode IV - A New Hope"
-    SPELLING = 5
+    TRIMMED = 4  # less a presenter or an instalment's number: "Star Wars" for "…: Episode IV"
+    SUBTITLE = 5  # "Zathura: A Space Adventure" is Zathura, but "Thor: Tales of Asgard" is not Thor
+    SPELLING = 6
 
 
 class Match(NamedTuple):
@@ -51,6 +56,7 @@ class TitleIndex:
         self._exact: Filed = defaultdict(dict)
         self._others: Filed = defaultdict(dict)
         self._loose: Filed = defaultdict(dict)
+        self._trimmed: Filed = defaultdict(dict)
         self._parts: Filed = defaultdict(dict)
 
     @classmethod
@@ -64,14 +70,15 @@ class TitleIndex:
 
     def add(self, film_id: int, titles: Sequence[str], year: int | None) -> None:
         """File a film under its titles, the main one first."""
-        for catalogue, keys in (
+        for filed, keys in (
             (self._exact[year], [squash(titles[0])]),
             (self._others[year], map(squash, titles[1:])),
             (self._loose[year], map(_loose_key, titles)),
+            (self._trimmed[year], [*_trimmed_keys(titles), *_series_keys(titles)]),
             (self._parts[year], _part_keys(titles)),
         ):
             for key in keys:
-                catalogue.setdefault(key, set()).add(film_id)
+                filed.setdefault(key, set()).add(film_id)
 
     def match(self, titles: Sequence[str], year: int | None) -> Match | None:
         """Find the films that fit best. The main title comes first."""
@@ -96,6 +103,8 @@ class TitleIndex:
         yield Fit.NEXT_YEAR, _find(self._exact, [year - 1, year + 1], exact)
         yield Fit.NEXT_YEAR, _find(self._others, [year - 1, year + 1], exact)
         yield Fit.UNDATED, _find(self._exact, [None], exact)
+        trimmed = _find(self._trimmed, [year], loose)
+        yield Fit.TRIMMED, trimmed | _find(self._loose, [year], _trimmed_keys(titles))
         # A whole title against a part, never two parts: a series' films share their first part.
         shortened = _find(self._parts, [year], loose)
         yield Fit.SUBTITLE, shortened | _find(self._loose, [year], _part_keys(titles))
@@ -111,8 +120,8 @@ class TitleIndex:
 
 
 def _find(index: Filed, years: Iterable[int | None], keys: Sequence[str]) -> set[int]:
-    shelves = (index[year] for year in years if year in index)
-    return {film_id for catalogue in shelves for key in keys for film_id in catalogue.get(key, ())}
+    by_key = (index[year] for year in years if year in index)
+    return {film_id for filed in by_key for key in keys for film_id in filed.get(key, ())}
 
 
 def _loose_key(title: str) -> str:
@@ -121,13 +130,33 @@ def _loose_key(title: str) -> str:
     return "".join(NUMERALS.get(w, w) if len(kept) > 1 else w for w in kept) or squash(title)
 
 
+def _trimmed_keys(titles: Sequence[str]) -> list[str]:
+    """Key each title less its sequel number, and less its presenter if several words remain."""
+    unnumbered = [SEQUEL_NUMBER.sub("", title) for title in titles if SEQUEL_NUMBER.search(title)]
+    presented = [title for title in _presented(titles) if " " in without_article(title)]
+    return [_loose_key(title) for title in (*unnumbered, *presented)]
+
+
+def _series_keys(titles: Sequence[str]) -> list[str]:
+    return [
+        _loose_key(main)
+        for main, subtitle in _cuts(titles)
+        if NUMBERED.fullmatch(main) or INSTALMENT.fullmatch(subtitle)
+    ]
+
+
 def _part_keys(titles: Sequence[str]) -> list[str]:
-    """Key what stands on each side of a colon or dash, and each title less its trimmings."""
+    """Key what stands on each side of a colon or dash, or after a presenter."""
+    return [_loose_key(part) for part in chain(*_cuts(titles), _presented(titles))]
+
+
+def _cuts(titles: Sequence[str]) -> list[tuple[str, str]]:
     cuts = ((title, cut) for title in titles for cut in SUBTITLE.finditer(title))
-    parts = (part for title, cut in cuts for part in (title[: cut.start()], title[cut.end() :]))
-    trimmings = (PRESENTER, SEQUEL_NUMBER)
-    trimmed = (each.sub("", title) for title in titles for each in trimmings if each.search(title))
-    return [_loose_key(part) for part in (*parts, *trimmed)]
+    return [(title[: cut.start()], title[cut.end() :]) for title, cut in cuts]
+
+
+def _presented(titles: Sequence[str]) -> list[str]:
+    return [title[found.end() :] for title in titles if (found := PRESENTER.match(title))]
 
 
 def _digits(key: str) -> list[str]:

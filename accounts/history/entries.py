@@ -1,14 +1,15 @@
 """What every layout is read into."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from accounts.history.dated_feedback import DatedFeedback
 
 LONGEST_TITLE = 300
-YEARS = range(1870, 2200)
-IDS = range(1, 2**31)
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+NOT_AN_EXPORT = "It is not an export from Letterboxd, IMDb, Trakt, MovieLens or Matinee."
 TELEVISION = "It is television or a game, not a film."
 
 
@@ -25,7 +26,7 @@ class BadRow(Exception):
 
 
 class Name(NamedTuple):
-    """How a file identifies a film."""
+    """How a file identifies a film. It is stored by field name, so a new field needs a default."""
 
     title: str = ""
     year: int | None = None
@@ -33,27 +34,20 @@ class Name(NamedTuple):
     tmdb_id: int | None = None
     community_id: int | None = None
     other_title: str = ""
+    address: str = ""  # of its Letterboxd page, which tells namesakes apart
+    undecided: bool = False  # the member had yet to choose, or had declined what its title found
 
     def __str__(self) -> str:
         if not self.title:
             return imdb_code(self.imdb_id) or (f"TMDB {self.tmdb_id}" if self.tmdb_id else "")
         return f"{self.title} ({self.year})" if self.year else self.title
 
-    def checked(self) -> "Name":
-        if not (self.title or self.imdb_id or self.tmdb_id):
-            raise BadRow("it names no film")
-        if self.year and self.year not in YEARS:
-            raise BadRow(f"{self.year} is not a film's year")
-        if any(number and number not in IDS for number in (self.imdb_id, self.tmdb_id)):
-            raise BadRow("its IMDb or TMDB id is out of range")
-        return self
-
 
 class Entry(NamedTuple):
     name: Name
     feedback: DatedFeedback
     television: bool = False
-    # A diary's stars are those of one evening, so they count only where no ratings are given.
+    # A diary's stars are those of one evening, so they count only for a film that has no rating.
     from_diary: bool = False
     note: str = ""  # for the member: what could not be read, of a film that was kept
 
@@ -66,6 +60,15 @@ class GenreChoice(NamedTuple):
 class Skipped(NamedTuple):
     name: Name
     reason: str
+
+
+def with_addresses(names: Iterable[Name]) -> dict[Name, list[Name]]:
+    """The films that a name without an address may mean, among names that have one."""
+    meant = defaultdict(list)
+    for name in dict.fromkeys(names):
+        if name.address:
+            meant[name._replace(address="")].append(name)
+    return meant
 
 
 def tidy(text: str) -> str:

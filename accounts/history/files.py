@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
-import charset_normalizer
-
 from accounts.history.entries import Unreadable, tidy
 
 MEGABYTE = 2**20
@@ -18,7 +16,6 @@ MOST_FILES = 2000
 MOST_ROWS = 250_000
 MOST_FILMS = 50_000
 TOO_MANY_ROWS = f"It has more than {MOST_ROWS:,} rows. Import it in parts."
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # zipfile unpacks the other methods with no bound, whatever size the archive declares.
 SAFE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
@@ -51,13 +48,6 @@ def unpack(upload: bytes) -> Iterator[tuple[PurePosixPath, bytes, float]]:
                 # Asking for a size bounds the work even if the archive lies about it.
                 content = file.read(member.file_size)
             yield PurePosixPath(tidy(member.filename)), content, place / len(members)
-
-
-def decode(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
-    if match is None:
-        raise Unreadable("It is not text. Save it as CSV.")
-    return str(match)
 
 
 @contextmanager

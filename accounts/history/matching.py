@@ -4,10 +4,11 @@ import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from accounts.history.entries import Name
-from catalog.matching import Match, TitleIndex
+from catalog.matching import Fit, Match, TitleIndex
 from catalog.models import Duplicate, Film
 from catalog.text.titles import parse_title
 from catalog.text.words import squash
@@ -18,12 +19,12 @@ BY_ID = -1  # surer than any catalog.matching.Fit
 class Found(NamedTuple):
     ids: list[int]
     doubt: int = BY_ID
-    contested: bool = False
+    needs_choice: bool = False
 
     @property
     def film_id(self) -> int | None:
         """The film, unless there is none or the member has to choose."""
-        return self.ids[0] if len(self.ids) == 1 and not self.contested else None
+        return self.ids[0] if len(self.ids) == 1 and not self.needs_choice else None
 
 
 class Matcher:
@@ -69,19 +70,37 @@ class Matcher:
         for match in heapq.merge(*ways, key=lambda match: match.fit):
             known = (pk for pk in match.ids if pk in self._names and pk not in declined)
             if ids := [pk for pk in known if not _ids_differ(name, self._names[pk])]:
-                return Found(ids, match.fit)
+                return Found(ids, match.fit, self._is_unconfirmed(name, ids[0], match.fit))
         return Found([])
+
+    def _is_unconfirmed(self, name: Name, film_id: int, fit: Fit) -> bool:
+        """Spin-offs differ only by a subtitle, and namesakes only by their years."""
+        lacks_a_year = fit == Fit.UNDATED and bool(name.year or self._names[film_id].year)
+        return lacks_a_year or fit == Fit.SUBTITLE or name.undecided
 
 
 def settle_rivals(found: Mapping[Name, Found]) -> dict[Name, Found]:
-    """A file's different titles are different films, so only the surest may have a film unasked."""
-    least_doubt: dict[int | None, int] = {}
-    for each in found.values():
-        least_doubt[each.film_id] = min(each.doubt, least_doubt.get(each.film_id, each.doubt))
-    return {
-        name: each._replace(contested=each.doubt > max(least_doubt[each.film_id], 0))
-        for name, each in found.items()
-    }
+    """Where names of different films lead to one film, only a single surest may have it unasked."""
+    settled = dict(found)
+    claimed_as = defaultdict(set)  # by film and mark, among the matches that are at least as sure
+    single = sorted((n for n in found if len(found[n].ids) == 1), key=lambda n: found[n].doubt)
+    for doubt, group in groupby(single, lambda name: found[name].doubt):
+        names = list(group)
+        for name in names:
+            for mark, value in _marks(name).items():
+                claimed_as[found[name].ids[0], mark] |= {value} - {None, ""}
+        for name in names if doubt != BY_ID else []:
+            # A film's exact title is its own, whatever a row with its id calls it.
+            marks = _marks(name).keys() - ({"title"} if doubt == Fit.EXACT else set())
+            if any(len(claimed_as[found[name].ids[0], mark]) > 1 for mark in marks):
+                settled[name] = found[name]._replace(needs_choice=True)
+    return settled
+
+
+def _marks(name: Name) -> dict[str, object]:
+    """What tells one film from another."""
+    title = (squash(name.title), name.year)
+    return {"title": title, "address": name.address, "imdb": name.imdb_id, "tmdb": name.tmdb_id}
 
 
 def _ids(name: Name) -> list[tuple[str, int]]:

@@ -1,32 +1,28 @@
 """Recognises an upload, and reads it into one entry for each film."""
 
+import io
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from accounts.history import files, table
+from accounts.history import files
 from accounts.history.dated_feedback import DatedFeedback, combine
 from accounts.history.entries import (
-    BadRow,
+    NOT_AN_EXPORT,
     Entry,
     GenreChoice,
     Name,
     NotHistory,
     Skipped,
     Unreadable,
+    with_addresses,
 )
-from accounts.history.layouts import imdb, letterboxd, matinee, movielens, trakt
-from accounts.history.layouts.base import Layout
+from accounts.history.layouts import LAYOUTS
+from catalog.tables.cells import open_text
+from catalog.tables.errors import MIXED_ENCODINGS
 from jobs.progress import Progress, silent
 
-Line = Entry | GenreChoice | Skipped
-
-LAYOUTS = [matinee.EXPORT, imdb.EXPORT, movielens.EXPORT, letterboxd.EXPORT, letterboxd.IMPORT]
-UNKNOWN = (
-    "It is not an export from Letterboxd, IMDb, Trakt, MovieLens or Matinee. "
-    "A table of your own needs the header imdbID,Title,Year,Rating,WatchedDate."
-)
+UNKNOWN = f"{NOT_AN_EXPORT} A table of your own needs a header such as Title,Year,Rating."
 
 
 @dataclass
@@ -69,44 +65,36 @@ def read(file_name: str, upload: bytes, progress: Progress = silent) -> Reading:
 
 
 def _add(reading: Reading, path: PurePosixPath, content: bytes) -> None:
-    text = files.decode(content)
-    found: Sequence[Line]
-    if text.lstrip().startswith(("[", "{")):
-        service, found = trakt.SERVICE, list(trakt.read(text, path))
-    else:
-        layout = next((each for each in LAYOUTS if table.has_columns(text, each.signature)), None)
-        if layout is None:
-            raise NotHistory(UNKNOWN)
-        service, found = layout.service, list(_read_table(text, path, layout))
-    reading.services.add(service)
-    reading.entries += [each for each in found if isinstance(each, Entry)]
-    reading.genres.update(each for each in found if isinstance(each, GenreChoice))
-    reading.skipped += [each for each in found if isinstance(each, Skipped)]
-
-
-def _read_table(text: str, path: PurePosixPath, layout: Layout) -> Iterator[Line]:
-    lower_path = PurePosixPath(str(path).lower())
-    rows = table.read_rows(text, str(path), layout.signature, layout.columns)
-    layout.check(rows)
-    for row in rows:
-        try:
-            if row.fault:
-                raise BadRow(row.fault)
-            entry = layout.entry(row, lower_path)
-            yield entry._replace(name=entry.name.checked()) if isinstance(entry, Entry) else entry
-        except BadRow as error:
-            yield Skipped(Name(row["title"] or ""), f"Line {row.line} of {path}: {error}.")
+    try:
+        text = open_text(io.BytesIO(content)).read().replace("\0", " ")
+    except UnicodeError:
+        raise Unreadable(f"{path}: {MIXED_ENCODINGS}.") from None
+    for layout in LAYOUTS:
+        if (parsed := layout.read(text, path)) is not None:
+            reading.services.add(layout.service)
+            reading.entries += [each for each in parsed if isinstance(each, Entry)]
+            reading.genres.update(each for each in parsed if isinstance(each, GenreChoice))
+            reading.skipped += [each for each in parsed if isinstance(each, Skipped)]
+            return
+    raise NotHistory(UNKNOWN)
 
 
 def _one_for_each_film(entries: list[Entry]) -> list[Entry]:
-    has_ratings = any(entry.feedback.stars and not entry.from_diary for entry in entries)
-    mentions = defaultdict(list)
-    for name, feedback, television, from_diary, _ in entries:
-        counted = (
-            DatedFeedback.watched(feedback.updated_at) if from_diary and has_ratings else feedback
-        )
-        mentions[name, television].append(counted)
-    return [Entry(name, combine(feedback), tv) for (name, tv), feedback in mentions.items()]
+    addressed = with_addresses(entry.name for entry in entries)
+    rated = {entry.name for entry in entries if entry.feedback.stars and not entry.from_diary}
+    mentions, notes = defaultdict(list), dict[Name, str]()
+    for name, feedback, television, from_diary, note in entries:
+        if from_diary:
+            meant = addressed.get(name, [name])
+            if not rated.isdisjoint(meant):
+                feedback = DatedFeedback.watched(feedback.updated_at)
+            if len(meant) == 1:
+                name = meant[0]
+            elif not feedback.stars:
+                continue  # It cannot say which namesake it means, and other files list them all.
+        mentions[name, television].append(feedback)
+        notes[name] = notes.get(name) or note
+    return [Entry(n, combine(said), tv, note=notes[n]) for (n, tv), said in mentions.items()]
 
 
 def _why_empty(reading: Reading) -> str:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import pandas as pd
 
 from catalog.datasets.films import DETAILS, FILM_ID, GENRES, TITLE, add_side_files, films_in
@@ -41,7 +39,7 @@ def read_csv_layout(folder: Folder, scale: Scale = HALF_STARS) -> Dataset:
     ratings = checked_ratings(source, folder.read(source, RATING_COLUMNS), scale, films, hint)
     people = None
     if users := folder.find("users.csv"):
-        rater = replace(RATER, headings=(*RATER.headings, "id"))
+        rater = RATER._replace(headings=(*RATER.headings, "id"))
         people = folder.read(users, (rater, AGE, GENDER, OCCUPATION)).dropna(axis=1, how="all")
     credit = MOVIELENS if _is_movielens(folder) else ""
     return _assemble(folder, credit, scale, films, ratings, people)
@@ -76,7 +74,7 @@ def read_dat_layout(folder: Folder) -> Dataset:
     """ml-1m, ml-10m and MovieTweetings."""
     source = folder.need("movies.dat")
     items = folder.read(source, (FILM_ID, TITLE, GENRES), "::")
-    spelt = folder.read(source, (Column("id"), Column("rest")), "::")["id"]
+    spelt = folder.read(source, (Column("id"), TITLE, GENRES), "::")["id"]
     # MovieTweetings' ids are IMDb numbers, which are written with at least seven digits.
     tweeted = bool(spelt.str.len().min() >= 7)
     films = films_in(source, items.assign(imdb_id=items["movie_id"]) if tweeted else items)

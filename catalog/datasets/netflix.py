@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,12 +15,12 @@ from catalog.tables import BadInput, Column, Source, kinds, read_table, refuse
 from jobs.progress import Progress, silent
 
 
-def _customer_or_film(cells: pa.Array) -> pa.Array:
+def _customer_or_film(cells: pa.Array, faults: dict[str, str]) -> pa.Array:
     """Read a customer's id, or the "123:" that opens a film's ratings."""
-    return kinds.whole(pc.utf8_rtrim(cells, ":"))
+    return kinds.whole(pc.utf8_rtrim(cells, ":"), faults)
 
 
-COLUMNS = (Column("rater", _customer_or_film, ("the id",)), replace(STARS, optional=True), TIME)
+COLUMNS = (Column("rater", _customer_or_film, ("the id",)), STARS._replace(optional=True), TIME)
 
 
 def read_netflix(folder: Folder) -> Dataset:

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import pandas as pd
 
 from catalog.datasets.folder import Folder
-from catalog.datasets.ratings import MOVIE_ID, RATER, TIME
+from catalog.datasets.ratings import MOVIE_ID, RATER
 from catalog.datasets.shape import FilmRecord
 from catalog.tables import Column, kinds, refuse
 from catalog.text.words import distinct
 
 TAG = Column("tag", optional=True)
+TIME_UNREAD = Column("time", optional=True)
 TAG_ID = Column("tag_id", kinds.whole, ("tagId",))
 TAGS_KEPT = 25  # for each film, from viewers and again from the genome
 RELEVANT = 0.7
@@ -23,7 +22,7 @@ def read_tags(folder: Folder) -> pd.DataFrame | None:
     if source := folder.find("tags.csv"):
         table = folder.read(source, (MOVIE_ID, TAG))
     elif source := folder.find("tags.dat"):
-        table = folder.read(source, (RATER, MOVIE_ID, TAG, replace(TIME, kind=kinds.text)), "::")
+        table = folder.read(source, (RATER, MOVIE_ID, TAG, TIME_UNREAD), "::")
     else:
         return None
     tagged = table[table["tag"] != ""].assign(tag=lambda rows: rows["tag"].str.lower())

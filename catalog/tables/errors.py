@@ -1,4 +1,4 @@
-from __future__ import annotations
+"""Errors that name the file, the line and the cause."""
 
 import zipfile
 import zlib
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 Source = Path | zipfile.Path
 
+MIXED_ENCODINGS = "the text is cut short or in mixed encodings; save it as UTF-8"
 ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)  # the last if encrypted
 
 
@@ -24,9 +25,11 @@ class BadInput(Exception):
 
 @contextmanager
 def reading(source: Source) -> Iterator[None]:
-    """Blame the file for any failure of the disk or the archive within the block."""
+    """Blame the file for any failure to fetch, unpack or decode it within the block."""
     try:
         yield
+    except UnicodeError:
+        raise BadInput(source, MIXED_ENCODINGS) from None
     except OSError as error:
         raise BadInput(source, error.strerror or "no such file") from None
     except ARCHIVE_ERRORS as error:

@@ -1,22 +1,26 @@
-"""What a column may hold. A kind turns an array of cells, null where empty, into values."""
+"""What a column may hold.
 
-from __future__ import annotations
+A kind turns an array of cells, null where empty, into values. A cell that it cannot read becomes
+null too, and is entered in `faults` with the cause.
+"""
 
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
-import dateutil.parser
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Kind = Callable[[pa.Array], pa.Array]
+Kind = Callable[[pa.Array, dict[str, str]], pa.Array]
+Parser = Callable[[str], float]  # raises ValueError with the cause
 
 NOTHING = {"null", "na", "n/a", "#n/a", "nan", "none", "\\n", "-"}
 GROUPED_DIGITS = re.compile(r"\d{1,3}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*")
-NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2\d{2,4}\b")
+NUMERIC_DATE = re.compile(r"([0-3]?\d)([/.-])([0-3]?\d)\2(\d{2,4}\b.*)")
 # As seconds this is beyond the year 5000, and as milliseconds it is early in 1973.
 MILLISECONDS_FROM = 1e11
 # As seconds these all fall on 1 January 1970; as a spreadsheet's days they run from 1982 to 2064.
@@ -26,129 +30,113 @@ SPREADSHEET_1970 = 25_569
 COMPACT_DATES = (1900_01_01, 2100_12_31)
 
 
-class BadCellError(ValueError):
-    def __init__(self, cell: str, cause: str) -> None:
-        super().__init__(cause)
-        self.cell = cell
+def text(cells: pa.Array, faults: dict[str, str]) -> pa.Array:
+    """Any text, with é as one character however it was written; an empty cell gives ""."""
+    return pc.utf8_normalize(cells, "NFC").fill_null("")
 
 
-def text(cells: pa.Array) -> pa.Array:
-    """Any text; an empty cell gives ""."""
-    return _composed(cells).fill_null("")
-
-
-def label(cells: pa.Array) -> pa.Array:
+def label(cells: pa.Array, faults: dict[str, str]) -> pa.Array:
     """Text that repeats, such as a rater's name. It is read as a category."""
-    return _composed(cells).dictionary_encode()
+    return pc.utf8_normalize(cells, "NFC").dictionary_encode()
 
 
-def whole(cells: pa.Array) -> pa.Array:
+def whole(cells: pa.Array, faults: dict[str, str]) -> pa.Array:
     """An integer, also as 12.0, 1,200, R's 1e+05 or IMDb's tt0114709."""
-    return _convert(cells, pa.int64(), _whole)
+    return _cast(cells, pa.int64()) or _parse(cells, faults, _whole, pa.int64())
 
 
-def number(cells: pa.Array) -> pa.Array:
+def number(cells: pa.Array, faults: dict[str, str]) -> pa.Array:
     """A decimal number, with a point or a comma."""
-    return _convert(cells, pa.float64(), _number)
+    return _cast(cells, pa.float64()) or _parse(cells, faults, _number, pa.float64())
 
 
-def moment(cells: pa.Array) -> pa.Array:
+def moment(cells: pa.Array, faults: dict[str, str]) -> pa.Array:
     """Unix seconds, from seconds, milliseconds, spreadsheet days or dates (UTC unless stated)."""
-    values = _cast(cells, pa.float64())
-    if values is None:
-        day_first = _day_comes_first(cells.unique().drop_null().to_pylist())
-        values = _parse_each(cells, pa.float64(), partial(_moment, day_first=day_first))
+    if not (values := _cast(cells, pa.float64())):
+        dates = filter(None, map(NUMERIC_DATE.match, cells.unique().drop_null().to_pylist()))
+        orders = set(map(_is_day_first, dates)) - {None}
+        day_first = orders.pop() if len(orders) == 1 else None
+        values = _parse(cells, faults, partial(_moment, day_first=day_first), pa.float64())
     least, most = pc.min_max(values).as_py().values()
     if least and SPREADSHEET_DAYS[0] <= least <= most <= SPREADSHEET_DAYS[1]:
         return pc.multiply(pc.subtract(values, SPREADSHEET_1970), 86_400)
     if least and COMPACT_DATES[0] <= least <= most <= COMPACT_DATES[1]:
-        return _parse_each(cells, pa.float64(), _calendar_time)
+        return _parse(cells, faults, _date, pa.float64())
     return pc.if_else(pc.greater(values, MILLISECONDS_FROM), pc.divide(values, 1000), values)
-
-
-def _composed(cells: pa.Array) -> pa.Array:
-    """Make é one character, where macOS may have written it as e and an accent."""
-    return pc.utf8_normalize(cells, "NFC")
-
-
-def _convert(cells: pa.Array, to: pa.DataType, parse: Callable[[str], float]) -> pa.Array:
-    values = _cast(cells, to)
-    return _parse_each(cells, to, parse) if values is None else values
 
 
 def _cast(cells: pa.Array, to: pa.DataType) -> pa.Array | None:
     """Convert plainly written cells at Arrow's speed; None if any needs a closer look."""
-    try:
-        # Arrow is slow to fail on a long array, so a few cells are tried first.
-        cells[:100].cast(to)
-        values = cells.cast(to)
-    except pa.ArrowInvalid:
-        return None
-    return values if pc.all(pc.is_finite(values), min_count=0).as_py() else None
+    with suppress(pa.ArrowInvalid):
+        cells[:100].cast(to)  # Arrow is slow to fail on a long array
+        if pc.all(pc.is_finite(values := cells.cast(to)), min_count=0).as_py():
+            return values
+    return None
 
 
-def _parse_each(cells: pa.Array, to: pa.DataType, parse: Callable[[str], float]) -> pa.Array:
-    distinct = cells.dictionary_encode()
-    spellings = distinct.dictionary.to_pylist()
-    values = [None if cell.lower() in NOTHING else parse(cell) for cell in spellings]
+def _parse(cells: pa.Array, faults: dict[str, str], parse: Parser, to: pa.DataType) -> pa.Array:
+    distinct, values = cells.dictionary_encode(), []
+    for cell in distinct.dictionary.to_pylist():
+        try:
+            values.append(None if cell.lower() in NOTHING else parse(cell))
+        except ValueError as error:
+            values.append(None)
+            faults[cell] = str(error)
     return pa.array(values, to).take(distinct.indices)
 
 
 def _whole(cell: str) -> int:
     if re.fullmatch(r"\d{1,3}\.\d{3}", cell):
-        raise BadCellError(cell, "could be thousands or a fraction; write it in digits alone")
+        raise ValueError("could be thousands or a fraction; write it in digits alone")
     # Not a spreadsheet's 1.2E+05, which has been rounded.
     if re.fullmatch(r"\d(\.\d+)?e\+(0\d|1[0-4])", cell) and float(cell).is_integer():
         return int(float(cell))
     digits = re.sub(r"\D", "", cell) if GROUPED_DIGITS.fullmatch(cell) else cell
     if not (found := re.fullmatch(r"(?:tt|\+|')?(-?\d{1,18})(?:[.,]0+)?", digits)):
-        raise BadCellError(cell, "is not a whole number")
+        raise ValueError("is not a whole number")
     return int(found[1])
 
 
 def _number(cell: str) -> float:
-    try:
-        value = float(cell.replace(",", "."))
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise BadCellError(cell, "is not a number")
-    return value
+    with suppress(ValueError):
+        if math.isfinite(value := float(cell.replace(",", "."))):
+            return value
+    raise ValueError("is not a number")
 
 
-def _day_comes_first(cells: list[str]) -> bool | None:
-    """Let dates such as 25/12/2020 settle how the column's other dates are read."""
-    dates = [found for cell in cells if (found := NUMERIC_DATE.match(cell))]
-    day_first = any(int(date[1]) > 12 or date[2] == "." for date in dates)
-    month_first = any(int(date[3]) > 12 for date in dates)
+def _is_day_first(date: re.Match[str]) -> bool | None:
+    """What a date such as 25/12/2020 shows of its own order, and so of its column's."""
+    day_first, month_first = int(date[1]) > 12 or date[2] == ".", int(date[3]) > 12
     return None if day_first == month_first else day_first
 
 
 def _moment(cell: str, day_first: bool | None) -> float:
     if GROUPED_DIGITS.fullmatch(cell):
-        return _whole(cell)
+        return float(_whole(cell))
     if re.fullmatch(r"-?\d+([.,]\d+)?", cell):
         return _number(cell)
-    numeric = NUMERIC_DATE.match(cell)
-    if numeric and day_first is None and int(numeric[1]) != int(numeric[3]):
-        raise BadCellError(cell, "could be day first or month first; write dates as 2024-12-31")
-    return _calendar_time(cell, day_first=bool(numeric and day_first))
+    if date := NUMERIC_DATE.match(cell):
+        month, day = int(date[1]), int(date[3])
+        if max(month, day) <= 12 and month != day and day_first is None:
+            raise ValueError("could be day first or month first; write dates as 2024-12-31")
+        if month > 12 or (day_first and day <= 12):
+            month, day = day, month
+        cell = f"{month}/{day}/{date[4]}"
+    return _date(cell)
 
 
-def _calendar_time(cell: str, day_first: bool = False) -> float:
+def _date(cell: str) -> float:
     try:
-        when = _date(cell, day_first)
-    except (ValueError, OverflowError):
-        raise BadCellError(cell, "is neither Unix time nor a date such as 2024-12-31") from None
+        when = datetime.fromisoformat(cell)
+    except ValueError:
+        when = _loosely_written_date(cell)
     return when.replace(tzinfo=when.tzinfo or UTC).timestamp()
 
 
-def _date(cell: str, day_first: bool) -> datetime:
-    try:
-        return datetime.fromisoformat(cell)
-    except ValueError:
-        # dateutil takes missing parts from `default`; the year 1 shows that none was written.
-        when = dateutil.parser.parse(cell, dayfirst=day_first, default=datetime.min)
-    if when.year == datetime.min.year:
-        raise ValueError(cell)
-    return when
+def _loosely_written_date(cell: str) -> datetime:
+    # pandas takes "now" and "20:15" for today, and gives the year 1 where none is written.
+    if re.search(r"\d", cell) and not re.match(r"\d\d?:", cell):
+        with suppress(ValueError, OverflowError):
+            if (when := pd.Timestamp(cell)).year > 1:
+                return when.to_pydatetime(warn=False)
+    raise ValueError("is neither Unix time nor a date such as 2024-12-31")

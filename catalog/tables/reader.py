@@ -1,26 +1,19 @@
-from __future__ import annotations
+"""Reads a whole table of any size, stopping at its first fault."""
 
-import io
 import zipfile
 from collections.abc import Iterator, Sequence
-from reprlib import repr as short
-from typing import IO
 
-import charset_normalizer
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from catalog.tables.blocks import Block, read_blocks
+from catalog.tables.cells import open_text, read_cells
 from catalog.tables.errors import BadInput, Source, reading
-from catalog.tables.kinds import BadCellError
-from catalog.tables.layout import Column, Layout, read_header
+from catalog.tables.header import Column, Header, read_header
 from jobs.progress import Progress, silent
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
-ENCODING_SAMPLE = 8_000_000  # bytes
 LARGEST_FILE = 4_000_000_000  # bytes; MovieLens 32M's ratings take 0.9 GB
+NO_ROWS = pa.table({"line": pa.array([], pa.int32())})
 
 
 def read_table(
@@ -36,35 +29,29 @@ def read_table(
     file has neither header nor quoting, and holds exactly these columns in this order.
     An integer column with empty cells comes back as floats, with NaN for them.
     """
-    try:
-        with reading(source):
-            parts = list(_read_parts(source, columns, separator, progress))
-    except UnicodeError:
-        raise BadInput(source, "the text is in mixed encodings; save it as UTF-8") from None
-    table = pa.concat_tables(parts)
-    del parts  # so that Arrow can free each column as pandas takes it over
+    with reading(source):
+        table = pa.concat_tables(_read_blocks(source, columns, separator, progress))
     return table.to_pandas(split_blocks=True, self_destruct=True).set_index("line")
 
 
-def _read_parts(
+def _read_blocks(
     source: Source, columns: Sequence[Column], separator: str | None, progress: Progress
 ) -> Iterator[pa.Table]:
     stage = f"Reading {source.name}"
     with source.open("rb") as file:
-        size = _size(source)
-        if size > LARGEST_FILE:
+        if (size := _size(source)) > LARGEST_FILE:
             raise BadInput(source, f"the file is larger than {LARGEST_FILE / 1e9:g} GB")
-        stream = io.TextIOWrapper(file, _encoding(source, file))
+        stream = open_text(file)
         if separator:
             places = {column.name: place for place, column in enumerate(columns)}
-            layout = Layout(separator, len(columns), places)
+            header = Header(0, separator, list(places), places)
         else:
-            layout = read_header(source, stream, columns)
-        # A table with no rows still has its columns and their types.
-        yield _convert(source, Block.of(pa.array([], pa.list_(pa.string())), []), columns, layout)
-        for block in read_blocks(source, stream, layout):
-            _refuse_spare_cells(source, block, layout)
-            yield _convert(source, block, columns, layout)
+            header = read_header(source, stream, columns)
+        yield _converted(source, NO_ROWS, columns)  # so that an empty table has its types
+        for cells, faults in read_cells(source, stream, header):
+            if faults:
+                raise BadInput(source, faults[min(faults)], min(faults))
+            yield _converted(source, cells, columns)
             progress(stage, file.tell() / size)
     progress(stage, 1)
 
@@ -75,37 +62,16 @@ def _size(source: Source) -> int:
     return source.stat().st_size
 
 
-def _encoding(source: Source, file: IO[bytes]) -> str:
-    sample = file.read(ENCODING_SAMPLE) + file.readline(ENCODING_SAMPLE)
-    file.seek(0)
-    match = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1).best()
-    if match is None or sample.startswith(b"PK\x03\x04"):
-        raise BadInput(source, "this is not text; save it as CSV")
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
-
-
-def _refuse_spare_cells(source: Source, block: Block, layout: Layout) -> None:
-    for place in range(layout.width, block.width):
-        spare = np.flatnonzero(block.column(place).is_valid())
-        if len(spare):
-            cause = (
-                f"more cells than the header's {layout.width}; "
-                f"put quotation marks around a cell that holds {layout.separator!r}"
-            )
-            raise BadInput(source, cause, block.lines[spare[0]])
-
-
-def _convert(source: Source, block: Block, columns: Sequence[Column], layout: Layout) -> pa.Table:
-    converted = {"line": pa.array(block.lines)}
+def _converted(source: Source, table: pa.Table, columns: Sequence[Column]) -> pa.Table:
+    lines, absent = table["line"], pa.nulls(len(table), pa.string())
+    converted = {"line": lines}
     for column in columns:
-        cells = block.column(layout.places.get(column.name))
-        try:
-            values = column.kind(cells)
-        except BadCellError as error:
-            line = block.lines[pc.index(cells, error.cell).as_py()]
-            raise BadInput(source, f"{column.heading} {short(error.cell)} {error}", line) from None
+        cells = table[column.name].combine_chunks() if column.name in table.column_names else absent
+        values, faults = column.convert(cells)
+        for cell, cause in faults.items():
+            raise BadInput(source, cause, lines[pc.index(cells, cell).as_py()].as_py())
         if not column.optional and (cells.null_count or values.null_count):
             row = pc.index(pc.or_(cells.is_null(), values.is_null()), True).as_py()
-            raise BadInput(source, f"{column.heading} is empty", block.lines[row])
+            raise BadInput(source, f"{column.heading} is empty", lines[row].as_py())
         converted[column.name] = values
     return pa.table(converted)

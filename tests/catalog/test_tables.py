@@ -2,13 +2,14 @@ import csv
 import io
 import math
 import unicodedata
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catalog.datasets import read_pairs, read_ratings
-from catalog.tables import BadInput, Column, blocks, kinds, read_table, reader
+from catalog.tables import BadInput, Column, cells, kinds, read_table, reader
 
 HEADER = "userId,movieId,rating,timestamp\n"
 CLEAN = HEADER + "Zoë,1203,4.5,1579910400\n007,2,3,\n"
@@ -47,7 +48,8 @@ SAVED_OTHERWISE = {
         date: CLEAN.replace("1579910400", date)
         for date in (
             *("2020-01-25", "2020-01-25T01:00:00+01:00", "25/01/2020", "1/25/20", "25.01.2020"),
-            *("25 Jan 2020", "1579910400000", "43855", "20200125"),
+            *("25 Jan 2020", "25-Jan-20", "Sat Jan 25 00:00:00 2020", "25/1/2020 0:00"),
+            *("2020/01/25", "1579910400000", "43855", "20200125"),
         )
     },
 }
@@ -78,6 +80,12 @@ def test_one_plain_date_settles_the_order_of_the_others(ratings_in):
         (HEADER + "a,1,4,20241341", "line 2: timestamp '20241341' is neither Unix time nor a"),
         (HEADER + "a,1,4,01/02/2024", "line 2: timestamp '01/02/2024' could be day first"),
         (HEADER + "a,1,4,March", "line 2: timestamp 'March' is neither Unix time nor a date"),
+        *(
+            (f"{HEADER}a,1,4,{date}", f"line 2: timestamp '{date}' is neither")
+            for date in ("now", "20:15", "15 March", "NaT", "31/02/2024", "2024-03-02 20:00-24:00")
+        ),
+        (HEADER + "a,1,4,\na\0,2,4,", "line 3: this is not text"),
+        (HEADER.encode("utf-16")[:-1], "cut short"),
         (HEADER + "a,1,4,5,1579910400", "line 2: more cells than the header's 4"),
         (HEADER + 'a,1,4,\n"a,2,4,\na,3,4,', "line 3: a quotation mark is out of place"),
         ("notes\nuserId,movieId\na,1", "line 2: no rating column"),
@@ -109,23 +117,43 @@ def test_a_header_alone_is_an_empty_table(ratings_in, make_folder):
 
 
 def test_line_numbers_run_on_across_blocks_and_into_quoted_text(ratings_in, monkeypatch):
-    monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 20)
-    monkeypatch.setattr(blocks, "BLOCK_ROWS", 3)
+    monkeypatch.setattr(cells, "BLOCK_CHARACTERS", 20)
     rows = [f"r{n},{n},4," for n in range(2, 20)] + [f'"r{n}",{n},4,' for n in range(20, 30)]
+    rows[5] = "r7,7,4"
     table = ratings_in(HEADER + "\n".join(rows))
     assert table.index.tolist() == table["movie_id"].tolist() == list(range(2, 30))
     assert table["rater"].tolist() == [f"r{n}" for n in range(2, 30)]
 
 
-@settings(max_examples=60)
+@settings(derandomize=True)
+@given(
+    text=st.text("Déjà Vu한\n😀")
+    | st.text(st.characters(codec="utf-8", exclude_characters="\r\ufeff")),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    sample=st.sampled_from([2, 4, 6, 1000]),
+)
+def test_unicode_is_never_misread_wherever_the_sample_ends(text, encoding, sample):
+    with patch.object(cells, "ENCODING_SAMPLE", sample):
+        assert cells.open_text(io.BytesIO(text.encode(encoding))).read() == text
+
+
+def test_an_encoding_that_changes_after_the_sample_is_refused(ratings_in, monkeypatch):
+    monkeypatch.setattr(cells, "ENCODING_SAMPLE", 10)
+    with pytest.raises(BadInput, match="mixed encodings"):
+        ratings_in(CLEAN.encode("cp1252"))
+
+
+@settings(max_examples=60, derandomize=True)
 @given(
     rows=st.lists(st.tuples(st.integers(0, 10**12), st.text('ab é,;|"\t\n').map(str.strip))),
     separator=st.sampled_from(",;\t|"),
+    block=st.sampled_from([1, 10, 1000]),
 )
-def test_whatever_a_csv_writer_writes_is_read_back(tmp_path_factory, rows, separator):
+def test_whatever_a_csv_writer_writes_is_read_back(tmp_path_factory, rows, separator, block):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("id", "note"), *rows])
     path = tmp_path_factory.mktemp("table") / "t.csv"
     path.write_bytes(text.getvalue().encode())
-    table = read_table(path, [Column("id", kinds.whole), Column("note", optional=True)])
+    with patch.object(cells, "BLOCK_CHARACTERS", block):
+        table = read_table(path, [Column("id", kinds.whole), Column("note", optional=True)])
     assert list(table.itertuples(index=False, name=None)) == rows

@@ -54,6 +54,7 @@ CATALOGUE = {
     10: "Ice Age 2: The Meltdown (2006)",
     11: "Paterson",
     12: "Nymphomaniac: Volume I (2013)",
+    13: "Charlie Wilson's War (2007)",
 }
 
 
@@ -75,9 +76,13 @@ def index():
         ("Amelie", 2002, Match([1], Fit.NEXT_YEAR)),
         ("Amelie", None, Match([1], Fit.UNDATED)),
         ("Paterson", 2016, Match([11], Fit.UNDATED)),
-        ("Star Wars", 1977, Match([3], Fit.SUBTITLE)),
-        ("Life of Brian", 1979, Match([4], Fit.SUBTITLE)),
-        ("Ice Age: The Meltdown", 2006, Match([10], Fit.SUBTITLE)),
+        ("Star Wars", 1977, Match([3], Fit.TRIMMED)),
+        ("Life of Brian", 1979, Match([4], Fit.TRIMMED)),
+        ("Ice Age: The Meltdown", 2006, Match([10], Fit.TRIMMED)),
+        ("Ice Age 2", 2006, Match([10], Fit.TRIMMED)),
+        ("Frozen: The Making of a Musical", 2013, Match([7], Fit.SUBTITLE)),
+        ("Rocky II: Behind the Scenes", 1979, Match([2], Fit.SUBTITLE)),
+        ("War", 2007, Match([13], Fit.SUBTITLE)),
         ("The Shawshank Redemtion", 1994, Match([8], Fit.SPELLING)),
         ("Emma", 1996, Match([5, 6], Fit.EXACT)),
         ("Amelie", 1980, None),

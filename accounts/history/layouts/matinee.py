@@ -4,67 +4,57 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from accounts.feedback import CRITERIA
-from accounts.history.dated_feedback import DatedFeedback, agree
+from accounts.history.dated_feedback import DatedFeedback
 from accounts.history.entries import BadRow, Entry, GenreChoice, Name
-from accounts.history.layouts.base import Layout, column, moment, stars
+from accounts.history.layouts.base import ExportRow, optional, table_layout
 from accounts.history.spreadsheets import unguard
-from accounts.history.table import Row
-from catalog.tables import kinds
+from catalog.tables import Column, kinds
 
-FLAGS = ("seen", "watchlist", "dismissed", "muted", "liked", "disliked")
 SPELLINGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+COLUMNS = [
+    *map(Column, ("title", "seen", "watchlist")),
+    Column("stars", kinds.number),
+    *map(optional, ("liked", "disliked", "dismissed", "muted", "undecided")),
+    *map(optional, ("other_title", "address", "genre")),
+    *(optional(name, kinds.whole) for name in ("movieId", "year", "imdbId", "tmdbId")),
+    *(optional(name, kinds.number) for name in CRITERIA),
+    *(optional(name, kinds.moment) for name in ("rated", "rated_at", "updated_at")),
+]
 
 
-def _entry(row: Row, path: PurePosixPath) -> Entry | GenreChoice:
-    return _genre(row) if row["genre"] and not row["title"] else _film(row)
+def _read_row(row: ExportRow, path: PurePosixPath) -> Entry | GenreChoice:
+    return _genre(row) if row.text("genre") and not row.text("title") else _film(row)
 
 
-def _genre(row: Row) -> GenreChoice:
+def _genre(row: ExportRow) -> GenreChoice:
     if _flag(row, "liked") == (banned := _flag(row, "dismissed")):
         raise BadRow("a genre must be either liked or dismissed")
-    return GenreChoice(unguard(row["genre"]), banned)
+    return GenreChoice(unguard(row.text("genre")), banned)
 
 
-def _film(row: Row) -> Entry:
-    title, other = (unguard(row[name] or "") for name in ("title", "other_title"))
-    name = Name(title, row["year"], row["imdbId"], row["tmdbId"], row["movieId"], other)
-    seen, watchlist, dismissed, muted, liked, disliked = (_flag(row, flag) for flag in FLAGS)
-    thumb, given = liked - disliked, stars(row["stars"])
-    if (liked and disliked) or (watchlist and dismissed) or not agree(thumb, given):
-        raise BadRow("its stars and flags contradict each other")
-    scores: dict[str, Any] = {criterion: stars(row[criterion]) for criterion in CRITERIA}
-    rated_at = moment(row["rated_at"] or row["rated"]) if thumb or given else None
-    feedback = DatedFeedback(
-        thumb=thumb,
-        stars=given,
-        seen=seen,
-        watchlist=watchlist,
-        dismissed=dismissed,
-        muted=muted,
-        **scores,
-        rated_at=rated_at,
-        updated_at=moment(row["updated_at"]) or rated_at,
-    )
-    if feedback.undated == DatedFeedback():
+def _film(row: ExportRow) -> Entry:
+    title, other, address = (unguard(row.text(n)) for n in ("title", "other_title", "address"))
+    ids = row.id("imdbId"), row.id("tmdbId"), row.id("movieId")
+    name = Name(title, row.year(), *ids, other, address, _flag(row, "undecided"))
+    liked, disliked, stars = _flag(row, "liked"), _flag(row, "disliked"), row.stars("stars")
+    said: dict[str, Any] = {n: _flag(row, n) for n in ("seen", "watchlist", "dismissed", "muted")}
+    if (liked and disliked) or (said["watchlist"] and said["dismissed"]):
+        raise BadRow("its flags contradict each other")
+    said |= {criterion: row.stars(criterion) for criterion in CRITERIA}
+    if not (liked or disliked or stars or any(said.values())):
         raise BadRow("it says nothing about the film")
-    return Entry(name, feedback)
+    # The exact times are this site's own, so even one on 1 January 1970 comes back.
+    if liked or disliked or stars:
+        said["rated_at"] = row.date("rated_at", earliest=0) or row.date("rated")
+    said["updated_at"] = row.date("updated_at", earliest=0) or said.get("rated_at")
+    return Entry(name, DatedFeedback(thumb=liked - disliked, stars=stars, **said))
 
 
-def _flag(row: Row, name: str) -> bool:
-    spelling = (row[name] or "0").lower().removesuffix(".0")
+def _flag(row: ExportRow, name: str) -> bool:
+    spelling = (row.text(name) or "0").lower().removesuffix(".0")
     if spelling not in SPELLINGS:
         raise BadRow(f"{name} is neither 1 nor 0")
     return SPELLINGS[spelling]
 
 
-EXPORT = Layout(
-    "Matinee",
-    ["title", "stars", "seen", "watchlist"],
-    [
-        *(column(name) for name in ("title", "other_title", "genre", *FLAGS)),
-        *(column(name, kinds.whole) for name in ("movieId", "year", "imdbId", "tmdbId")),
-        *(column(name, kinds.number) for name in ("stars", *CRITERIA)),
-        *(column(name, kinds.moment) for name in ("rated", "rated_at", "updated_at")),
-    ],
-    _entry,
-)
+EXPORT = table_layout("Matinee", COLUMNS, _read_row)

@@ -37,10 +37,11 @@ def trakt(title, **fields):
         IMDB + "tt0211915,9,25/2/2023,Amélie,,Film,2001\n",
         'position,const,created,Title,You rated\n1,tt0211915,"Sat Feb 25 00:00:00 2023",Amélie,9\n',
         "imdbID,Title,Year,Rating,WatchedDate\n,Amélie,2001,4.5,2023-02-25\n",
+        "Title,Rating10,Year,WatchedDate\nAmélie,9,2001,2023-02-25\n",
         json.dumps([trakt("Amélie", rating=9, rated_at="2023-02-25T00:00:00.000Z")]),
         zipped({"export/ratings.csv": RATINGS + AMELIE, "__MACOSX/._ratings.csv": "\0\1"}),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_every_layout_is_recognised_from_its_content(content):
     assert feedback(content) == {"Amélie": RATED}
@@ -108,8 +109,8 @@ def test_a_trakt_archive_is_read_over_all_its_files_and_each_show_is_skipped_onc
         "F": DatedFeedback(dismissed=True),
     }
     assert [each.reason for each in read("x.zip", archive).skipped] == [
-        "Item 1 of ratings-movies-2.json: rating cannot be read.",
-        "Item 2 of ratings-movies-2.json: it cannot be read.",
+        "Item 1 of ratings-movies-2.json: rating 'high' is not a number.",
+        "Item 2 of ratings-movies-2.json: it has no rating.",
         TELEVISION,
     ]
 
@@ -119,13 +120,9 @@ def test_a_trakt_archive_is_read_over_all_its_files_and_each_show_is_skipped_onc
     [
         ("2023-01-01,Heat,1995,u,great", "'great' is not a number"),
         ("2023-01-01,Heat,1995,u,8", "not on the scale of 0.5 to 5"),
-        ("2023-01-01,Heat,95,u,4", "95 is not a film's year"),
         ("2023-01-01,,1995,u,4", "names no film"),
-        ("soon,Heat,1995,u,4", "Date 'soon'"),
-        ("2199-01-01,Heat,1995,u,4", "in the future"),
-        ("01/02/2023,Heat,1995,u,4", "day first or month first"),
         ('2023-01-01,"Heat,1995,u,4', "quotation mark is out of place"),
-        ("2023-01-01,I, Tonya,2017,u,4", "too many cells"),
+        ("2023-01-01,I, Tonya,2017,u,4", "more cells than"),
     ],
 )
 def test_a_bad_row_is_skipped_with_its_line_and_cause_and_the_rest_is_read(row, cause):
@@ -133,6 +130,69 @@ def test_a_bad_row_is_skipped_with_its_line_and_cause_and_the_rest_is_read(row, 
     assert [entry.feedback for entry in reading.entries] == [RATED]
     (skipped,) = reading.skipped
     assert skipped.reason.startswith("Line 2 of ratings.csv") and cause in skipped.reason
+
+
+@pytest.mark.parametrize(
+    ("date", "cause"),
+    [
+        ("soon", "Date 'soon' is neither"),
+        ("2023-03-02 20:00-24:00", "is neither"),
+        ("2199-01-01", "in the future"),
+        ("9" * 30, "in the future"),
+        ("2019", "too long ago"),
+        ("01/02/2023", "day first or month first"),
+    ],
+)
+def test_a_date_that_cannot_be_read_costs_only_that_date(date, cause):
+    upload = read("ratings.csv", f"{RATINGS}{date},Heat,1995,u,4\n{AMELIE}".encode())
+    heat, amelie = upload.entries
+    assert (heat.feedback, amelie.feedback) == (DatedFeedback.watched(None, 4), RATED)
+    assert heat.note.startswith("Line 2 of ratings.csv") and cause in heat.note
+    assert not (amelie.note or upload.skipped)
+
+
+def test_bad_dates_do_not_hide_the_one_that_shows_the_order_of_the_rest():
+    bad = "".join(f"{n}/{n}/2023,Film {n},1995,u,4\n" for n in range(13, 99))
+    films = feedback(f"{RATINGS}{bad}25/2/2023,Heat,1995,u,4\n2/3/2023,Up,2009,u,4\n")
+    assert len(films) == 88 and films["Up"].rated_at == datetime(2023, 3, 2, tzinfo=UTC)
+
+
+def test_trakts_unknown_dates_cost_only_themselves():
+    dates = ["unknown", "1970-01-01T01:00:00.000Z", "1970-01-01T00:00:00.000Z", None]
+    items = [trakt(f"Film {n}", watched_at=date) for n, date in enumerate(dates)]
+    entries = read("history.json", json.dumps(items).encode()).entries
+    assert [entry.feedback for entry in entries] == [DatedFeedback(seen=True)] * 4
+    assert [bool(entry.note) for entry in entries] == [True, True, False, False]
+
+
+@pytest.mark.parametrize(("imdb", "year"), [("tt?", "95"), ("9" * 12, "TBA")])
+def test_a_bad_year_or_id_costs_only_itself(imdb, year):
+    (entry,) = read("x.csv", f"{IMDB}{imdb},9,2023-02-25,Heat,,,{year}".encode()).entries
+    assert (entry.name, entry.feedback) == (Name("Heat"), RATED) and entry.note
+
+
+def test_a_letterboxd_list_is_the_watchlist_unless_it_comes_with_a_whole_export():
+    listed = (
+        "Letterboxd list export v7\nDate,Name,Tags,URL,Description\n2024-01-02,Soon,,l,\n\n"
+        "Position,Name,Year,URL,Description\n1,Up,2009,u,\n"
+    )
+    assert feedback(listed) == {"Up": DatedFeedback(watchlist=True)}
+    archive = zipped({"ratings.csv": RATINGS + AMELIE, "lists/soon.csv": listed})
+    assert feedback(archive) == {"Amélie": RATED}
+
+
+def test_two_addresses_are_two_films_and_a_diarys_are_not_films():
+    diary = "2020-01-01,Emma,1996,d1,2,\n2020-01-01,Heat,1995,d2,2,\n2020-01-01,Up,2009,d3,3,\n"
+    ratings = "2021-01-01,Emma,1996,a,4\n2021-01-01,Emma,1996,b,1\n2021-01-01,Heat,1995,c,5\n"
+    diary_header = RATINGS.replace("\n", ",Watched Date\n")
+    archive = zipped({"diary.csv": diary_header + diary, "ratings.csv": RATINGS + ratings})
+    stars = {(e.name.title, e.name.address): e.feedback.stars for e in read("x", archive).entries}
+    assert stars == {("Emma", "a"): 4, ("Emma", "b"): 1, ("Heat", "c"): 5, ("Up", ""): 3}
+
+
+def test_our_own_layout_passes_on_a_heart_beside_any_stars():
+    films = feedback("title,stars,seen,watchlist,liked\nHeat,3,1,0,1\n")
+    assert films == {"Heat": DatedFeedback(thumb=1, stars=3, seen=True)}
 
 
 def test_hundreds_of_bad_rows_do_not_stop_a_good_one():
@@ -145,6 +205,8 @@ def test_hundreds_of_bad_rows_do_not_stop_a_good_one():
     [
         (b"", "is empty"),
         (b"name,price\ntea,2\n", "not an export"),
+        (b"Title,Year,Score\nHeat,1995,4\n", "“Score” is not a known heading"),
+        (RATINGS.encode("utf-16")[:-1], "cut short"),
         (RATINGS.encode(), "lists no films"),
         (f"{PLAIN}2023-01-01,Heat,1995,u\n".encode(), "Call it watched.csv"),
         (b"Date,Name,Year,Rating,Rating\n", "two columns are called Rating"),
@@ -156,7 +218,7 @@ def test_hundreds_of_bad_rows_do_not_stop_a_good_one():
         (zipped({f"{n}.csv": "" for n in range(files.MOST_FILES + 1)}), "more than 2,000 files"),
         (RATINGS.encode() + b"\n" * (files.MOST_ROWS + 1), "more than 250,000 rows"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_file_that_cannot_be_used_is_refused_with_the_cause(content, cause):
     with pytest.raises(Unreadable, match=cause):
