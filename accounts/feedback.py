@@ -1,12 +1,12 @@
 """What a viewer thinks of one film, as a value, and how each tap changes it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 HALF_STARS = tuple(half / 2 for half in range(1, 11))
-LIKED_FROM = 3.5
-DISLIKED_UP_TO = 2.5
+NEUTRAL_STARS = 3.0  # a like can stand beside these or more, and a dislike beside these or fewer
 CRITERIA = ("story", "action", "direction", "visuals")
 
 
@@ -26,6 +26,25 @@ class Tap(StrEnum):
     MUTE = "mute"
     UNMUTE = "unmute"
     UNRATE = "unrate"
+
+
+Fields = Mapping[str, Any]  # of a Feedback: what stars, a score or a call to the API sets
+
+FIELDS_SET: dict[Tap, Fields] = {
+    Tap.LIKE: {"thumb": 1},
+    Tap.UNLIKE: {"thumb": 0},
+    Tap.DISLIKE: {"thumb": -1},
+    Tap.UNDISLIKE: {"thumb": 0},
+    Tap.SEEN: {"seen": True},
+    Tap.UNSEEN: {"seen": False},
+    Tap.WATCHLIST: {"watchlist": True},
+    Tap.UNWATCHLIST: {"watchlist": False},
+    Tap.DISMISS: {"dismissed": True},
+    Tap.UNDISMISS: {"dismissed": False},
+    Tap.MUTE: {"muted": True},
+    Tap.UNMUTE: {"muted": False},
+    Tap.UNRATE: {"stars": None},
+}
 
 
 @dataclass(frozen=True)
@@ -50,59 +69,40 @@ class Feedback:
         return self.thumb != 0 or self.stars is not None
 
     @property
+    def is_watched(self) -> bool:
+        """`accounts.models.opinions.WATCHED` asks the same of the database."""
+        return self.rated or self.seen or any(self.scores.values())
+
+    @property
     def settled(self) -> bool:
         """Whether the film is out of the running for picks."""
-        return self.rated or self.seen or self.dismissed
+        return self.dismissed or self.is_watched
 
-    def after(self, tap: Tap) -> "Feedback":
-        match tap:
-            case Tap.LIKE | Tap.DISLIKE:
-                thumb = 1 if tap is Tap.LIKE else -1
-                agrees = self.stars is not None and _thumb_for(self.stars) == thumb
-                return replace(self._watched(), thumb=thumb, stars=self.stars if agrees else None)
-            case Tap.UNLIKE:
-                return replace(self, thumb=min(self.thumb, 0))
-            case Tap.UNDISLIKE:
-                return replace(self, thumb=max(self.thumb, 0))
-            case Tap.SEEN:
-                return replace(self._watched(), seen=True)
-            case Tap.UNSEEN:
-                return replace(self, seen=False)
-            case Tap.WATCHLIST:
-                return replace(self, watchlist=True, dismissed=False)
-            case Tap.UNWATCHLIST:
-                return replace(self, watchlist=False)
-            case Tap.DISMISS:
-                return replace(self, dismissed=True, watchlist=False)
-            case Tap.UNDISMISS:
-                return replace(self, dismissed=False)
-            case Tap.MUTE | Tap.UNMUTE:
-                return replace(self, muted=tap is Tap.MUTE)
-            case Tap.UNRATE:
-                return replace(self, stars=None)
+    @property
+    def contradictions(self) -> list[str]:
+        """The fields that cannot stand together."""
+        names = [] if agree(self.thumb, self.stars) else ["thumb", "stars"]
+        return [*names, "watchlist", "dismissed"] if self.watchlist and self.dismissed else names
 
-    def with_stars(self, stars: float) -> "Feedback":
-        """Give stars. A thumb that they contradict goes, because the later word counts."""
-        _check(stars)
-        thumb = self.thumb if _thumb_for(stars) == self.thumb else 0
-        return replace(self._watched(), stars=stars, thumb=thumb)
+    def after(self, tap: Tap | Fields) -> Self:
+        return self.edited(self.fields_set_by(tap))
 
-    def with_score(self, criterion: str, stars: float | None) -> "Feedback":
-        """Score one criterion, or clear it. A score is no verdict, but the film was seen."""
-        change: dict[str, Any] = {criterion: stars}
-        if stars is None:
-            return replace(self, **change)
-        _check(stars)
-        return replace(self._watched(), seen=self.seen or not self.rated, **change)
+    def fields_set_by(self, tap: Tap | Fields) -> Fields:
+        # A page that is out of date may offer to take back a like that is a dislike by now.
+        if (tap, self.thumb) in [(Tap.UNLIKE, -1), (Tap.UNDISLIKE, 1)]:
+            return {}
+        fields = FIELDS_SET[tap] if isinstance(tap, Tap) else tap
+        if Feedback(**fields).is_watched:
+            return {"watchlist": False, "dismissed": False, **fields}
+        return fields
 
-    def _watched(self) -> "Feedback":
-        return replace(self, watchlist=False, dismissed=False)
+    def edited(self, fields: Fields) -> Self:
+        """Sets those fields, and clears any other that contradicts them."""
+        result = replace(self, **fields)
+        cleared = {name: getattr(Feedback, name) for name in result.contradictions}
+        return replace(self, **{**cleared, **fields}) if cleared else result
 
 
-def _check(stars: float) -> None:
-    if stars not in HALF_STARS:
-        raise ValueError(f"Stars run from 0.5 to 5 in halves, not {stars}.")
-
-
-def _thumb_for(stars: float) -> int:
-    return (stars >= LIKED_FROM) - (stars <= DISLIKED_UP_TO)
+def agree(thumb: int, stars: float | None) -> bool:
+    """Whether a thumb and stars can stand together, as a like and one star cannot."""
+    return not stars or thumb * (stars - NEUTRAL_STARS) >= 0

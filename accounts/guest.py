@@ -52,7 +52,7 @@ def change(*, request: HttpRequest, film_id: int, tap: Tap) -> Change:
     GuestTap.objects.filter(guest=guest, film=film_id).delete()
     if after.thumb:
         GuestTap.objects.create(guest=guest, film_id=film_id, thumb=after.thumb)
-    return Change(before, after, undo_token="")
+    return Change(before, after)
 
 
 @transaction.atomic

@@ -1,39 +1,34 @@
 """Reading and changing members' opinions. Every tap and every undo goes through here."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, astuple, dataclass, fields
-from datetime import datetime, timedelta
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
 
-from django.core import signing
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.http import Http404
-from django.utils import timezone
 
-from accounts.feedback import Feedback
-from accounts.models import Member, Opinion
+from accounts import timelines
+from accounts.feedback import Feedback, Fields, Tap
+from accounts.history.dated_feedback import DatedFeedback
+from accounts.models import Edit, Member, Opinion
+from catalog.merging import successor
 from catalog.models import Film
 
 FEEDBACK_FIELDS = [field.name for field in fields(Feedback)]
-UNDO_LIFETIME = timedelta(days=1)
+MOST_EDITS = 50  # for one film. The oldest then go, and `timelines.load` keeps what they set.
 
 
 @dataclass(frozen=True)
 class Change:
     before: Feedback
     after: Feedback
-    undo_token: str
+    edit_id: int | None = None  # what to undo
 
 
 def feedback_of(member: Member, film_ids: Iterable[int]) -> dict[int, Feedback]:
-    """The member's stance on each of those films that they have said anything about."""
+    """For those of the films that the member has an opinion of."""
     rows = member.opinions.filter(film__in=film_ids).values_list("film_id", *FEEDBACK_FIELDS)
     return {film_id: Feedback(*values) for film_id, *values in rows}
-
-
-def stance_of(member: Member, film_id: int) -> Feedback:
-    return feedback_of(member, [film_id]).get(film_id, Feedback())
 
 
 def watchlist_of(member: Member) -> QuerySet[Opinion, int]:
@@ -42,64 +37,49 @@ def watchlist_of(member: Member) -> QuerySet[Opinion, int]:
     return saved.values_list("film_id", flat=True)
 
 
-class FilmGone(Http404):
-    """An import or a merge removed the film after the request had looked it up."""
-
-
-@contextmanager
-def _transaction_on(film_id: int) -> Iterator[None]:
+def change(member: Member, film_id: int, tap: Tap | Fields) -> Change:
+    """Records the tap, on the kept film if this one has just been merged away."""
     try:
-        with transaction.atomic():
-            yield
+        return _record(member, film_id, tap)
     except IntegrityError as error:
         if Film.objects.filter(pk=film_id).exists():
             raise
-        raise FilmGone from error
+        if kept_id := successor(film_id):
+            return change(member, kept_id, tap)
+        raise Http404 from error
 
 
-def change(*, member: Member, film_id: int, how: Callable[[Feedback], Feedback]) -> Change:
-    with _transaction_on(film_id):
-        opinion = _locked(member, film_id)
-        before = _feedback(opinion)
-        dates = [when and when.isoformat() for when in (opinion.rated_at, opinion.updated_at)]
-        after = how(before)
-        rating_stands = (before.thumb, before.stars) == (after.thumb, after.stars)
-        _store(opinion, after, opinion.rated_at if rating_stands else timezone.now())
-    snapshot = [astuple(before), *dates]
-    return Change(before, after, signing.dumps(snapshot, salt=_salt(member, film_id)))
+@transaction.atomic
+def undo(member: Member, film_id: int, edit_id: int) -> Change:
+    """Leaves the opinion as if that edit had never been made. Whatever came later stands."""
+    timelines.lock(member.pk)
+    with timelines.replaying(member.pk, [film_id]) as films:
+        before = films[film_id].stored
+        Edit.objects.filter(member=member, film=film_id, pk=edit_id).delete()
+    return Change(_undated(before), _undated(films[film_id].stored))
 
 
-def undo(*, member: Member, film_id: int, token: str) -> Feedback:
-    """Put an opinion back exactly as a change found it, dates included.
-
-    Raises `signing.BadSignature` for an old token, or one made for another member or film.
-    """
-    values, *dates = signing.loads(token, salt=_salt(member, film_id), max_age=UNDO_LIFETIME)
-    rated_at, updated_at = (when and datetime.fromisoformat(when) for when in dates)
-    feedback = Feedback(*values)
-    with _transaction_on(film_id):
-        _store(_locked(member, film_id), feedback, rated_at)
-        member.opinions.filter(film=film_id).update(updated_at=updated_at)
-    return feedback
-
-
-def _locked(member: Member, film_id: int) -> Opinion:
-    return Opinion.objects.select_for_update().get_or_create(member=member, film_id=film_id)[0]
-
-
-def _feedback(opinion: Opinion) -> Feedback:
-    return Feedback(*(getattr(opinion, name) for name in FEEDBACK_FIELDS))
-
-
-def _store(opinion: Opinion, feedback: Feedback, rated_at: datetime | None) -> None:
-    if feedback == Feedback():
-        opinion.delete()
-    elif feedback != _feedback(opinion) or rated_at != opinion.rated_at:
-        for name, value in asdict(feedback).items():
-            setattr(opinion, name, value)
-        opinion.rated_at = rated_at if feedback.rated else None
-        opinion.save()
+@transaction.atomic
+def _record(member: Member, film_id: int, tap: Tap | Fields) -> Change:
+    timelines.lock(member.pk)
+    timeline = timelines.load(member.pk, [film_id])[film_id]
+    before = _undated(timeline.stored)
+    wanted = before.fields_set_by(tap)
+    after = before.edited(wanted)
+    earlier = [event for event in timeline.events if event.kind is timelines.Kind.EDIT]
+    # A tap that agrees with an import changes nothing, but it must outlast that import.
+    is_imported = len(earlier) < len(timeline.events)
+    if after == before and (not is_imported or (earlier and earlier[-1].fields == wanted)):
+        return Change(before, after)
+    edit = timeline.edit(member.pk, film_id, wanted)
+    edit.save()
+    timelines.save(member.pk, {film_id: timeline})
+    if len(earlier) > MOST_EDITS:
+        Edit.objects.filter(
+            member=member, film=film_id, made_at__lt=earlier[-MOST_EDITS].at
+        ).delete()
+    return Change(before, after, edit.pk if after != before else None)
 
 
-def _salt(member: Member, film_id: int) -> str:
-    return f"undo:{member.pk}:{film_id}"
+def _undated(feedback: DatedFeedback) -> Feedback:
+    return Feedback(*(getattr(feedback, name) for name in FEEDBACK_FIELDS))

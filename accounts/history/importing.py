@@ -1,6 +1,13 @@
 """The work of an import. Nothing is written until the end, when everything is."""
 
-from accounts.history import applying, genres
+import hashlib
+from dataclasses import replace
+
+from django.db.models import F
+
+from accounts import timelines
+from accounts.feedback import agree
+from accounts.history import applying, genres, uploads
 from accounts.history.entries import TELEVISION, Entry, Name, Skipped, Unreadable
 from accounts.history.matching import Found, Matcher, settle_rivals
 from accounts.history.reading import Reading, read
@@ -8,33 +15,58 @@ from accounts.models import HistoryImport, ImportedFilm
 from catalog.snapshot import catalogue_snapshot
 from catalog.text.genres import GENRES
 from jobs.attempt import Attempt, JobFailedError
+from jobs.models import State
 
 Status = ImportedFilm.Status
 READ, MATCHED = 0.2, 0.8
 
 
 def perform(job: HistoryImport, attempt: Attempt) -> None:
-    stored = HistoryImport.objects.filter(pk=job.pk)
-    attempt.progress("Reading the file", 0)
     try:
+        attempt.progress("Reading the file", 0)
         reading = read(
             job.file_name,
             bytes(job.upload),
             lambda stage, done: attempt.progress(stage, done * READ),
         )
+        _skip_unknown_genres(reading)
+        rows = _rows(job, reading, _match(reading.entries, attempt))
+        attempt.progress("Saving your films", MATCHED)
+        with attempt.finishing():
+            _save(job, reading, rows)
     except Unreadable as error:
-        stored.update(upload=b"")
+        HistoryImport.objects.filter(pk=job.pk).update(upload=b"")
         raise JobFailedError(str(error)) from error
-    _skip_unknown_genres(reading)
-    rows = _rows(job, reading, _match(reading.entries, attempt))
-    attempt.progress("Saving your films", MATCHED)
-    with attempt.finishing():
-        applying.lock(job.member_id)
-        _repeat_choices(job, rows)
-        applying.apply(job.member_id, rows)
-        service = " and ".join(sorted(reading.services))
-        added = genres.add(job.member_id, reading.genres)
-        stored.update(upload=b"", service=service, left_out=reading.left_out, genres=added)
+
+
+def _save(job: HistoryImport, reading: Reading, rows: list[ImportedFilm]) -> None:
+    """An earlier import of the same history is replaced, and this one takes its place in line."""
+    timelines.lock(job.member_id)
+    digest, size = _digest(reading), uploads.size_of(rows, reading.left_out)
+    others = uploads.imports_of(job.member).filter(state=State.DONE).exclude(pk=job.pk)
+    uploads.check_room(others.exclude(digest=digest), size)
+    earlier = others.filter(digest=digest).first()
+    _repeat_choices(job, rows)
+    if earlier:
+        _repeat_matches(earlier, rows)
+    with genres.replaying(job.member_id) as own:
+        HistoryImport.objects.filter(pk=job.pk).update(
+            upload=b"",
+            service=" and ".join(sorted(reading.services)),
+            left_out=reading.left_out,
+            genres={name: banned for name, banned in reading.genres.items() if name not in own},
+            digest=digest,
+            size=size,
+            finished_at=earlier.finished_at if earlier else F("finished_at"),
+        )
+        applying.apply(job.member_id, rows, replacing=earlier)
+
+
+def _digest(reading: Reading) -> str:
+    """The same whatever the file is called, and however it is ordered or packed."""
+    films = (f"{each.name!r} {each.feedback.as_json()}" for each in reading.entries)
+    lines = sorted([*films, *map(repr, reading.genres.items())])
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 
 def _skip_unknown_genres(reading: Reading) -> None:
@@ -64,17 +96,32 @@ def _rows(job: HistoryImport, reading: Reading, found: dict[Name, Found]) -> lis
         if match := found.get(entry.name):
             status = Status.CHOICE if match.ids else Status.WAITING
             outcome = {"status": status, "film_id": match.film_id, "offered": match.ids}
-            rows.append(row(entry.name, feedback=entry.feedback.as_json(), **outcome))
+            feedback, note = entry.feedback, entry.note
+            if not agree(feedback.thumb, feedback.stars):
+                thumb = "like" if feedback.thumb > 0 else "dislike"
+                note += f" The {thumb} was not kept: it contradicts {feedback.stars:g} out of 5."
+                feedback = replace(feedback, thumb=0)
+            rows.append(
+                row(entry.name, feedback=feedback.as_json(), reason=note.strip(), **outcome)
+            )
         else:
             skipped.append(Skipped(entry.name, TELEVISION))
     return rows + [row(name, status=Status.SKIPPED, reason=reason) for name, reason in skipped]
 
 
 def _repeat_choices(job: HistoryImport, rows: list[ImportedFilm]) -> None:
-    """A member is asked about each name only once."""
+    """A member is asked about each name only once, and corrects each match only once."""
     chosen = ImportedFilm.objects.filter(source__member=job.member_id, chosen=True)
-    answers = {earlier.name: earlier for earlier in chosen}
+    answers = {earlier.name: earlier for earlier in chosen.exclude(status=Status.CHOICE)}
     for row in rows:
-        answer = answers.get(row.name) if row.status == Status.CHOICE else None
-        if answer and row.film_id is None and answer.status != Status.CHOICE:
-            row.film_id, row.status, row.chosen = answer.film_id, Status.WAITING, True
+        answer = answers.get(row.name) if row.status != Status.SKIPPED else None
+        if answer and (answer.film_id or set(row.offered) <= set(answer.offered)):
+            row.film_id, row.offered = answer.film_id, answer.offered
+            row.status, row.chosen = Status.WAITING, True
+
+
+def _repeat_matches(earlier: HistoryImport, rows: list[ImportedFilm]) -> None:
+    matched = {row.name: row for row in earlier.films.filter(status=Status.MATCHED)}
+    for row in rows:
+        if row.status != Status.SKIPPED and (same := matched.get(row.name)):
+            row.film_id, row.matched_at = same.film_id, same.matched_at

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from django.db import transaction
 
+from accounts import timelines
 from accounts.history import applying
 from accounts.history.entries import Name
 from accounts.history.matching import BY_ID, Found, Matcher, settle_rivals
@@ -47,13 +48,14 @@ def perform(job: Rematch, attempt: Attempt) -> None:
         found = settle_rivals({row.name: matcher.find(row.name, row.offered) for row in own})
         if news := {name: match for name, match in found.items() if match.ids}:
             with transaction.atomic():
-                applying.lock(member_id)
+                timelines.lock(member_id)
                 rows = [_updated(row, news[row.name]) for row in own.all() if row.name in news]
                 applying.apply(member_id, rows)
 
 
 def _updated(row: ImportedFilm, match: Found) -> ImportedFilm:
-    if match.film_id and (row.status == Status.WAITING or match.doubt == BY_ID):
+    is_declined = row.chosen and match.film_id in row.offered
+    if match.film_id and not is_declined and (row.status == Status.WAITING or match.doubt == BY_ID):
         row.film_id = match.film_id
     elif new := [film_id for film_id in match.ids if film_id not in row.offered]:
         row.status, row.offered = Status.CHOICE, [*row.offered, *new]

@@ -18,7 +18,10 @@ class HistoryImport(Job):
     upload = models.BinaryField(default=b"")
     service = models.TextField(blank=True)
     left_out = models.JSONField(default=list, help_text="An archive's files that hold no history.")
-    genres = models.JSONField(default=dict, help_text="Those it added, and whether each is banned.")
+    genres = models.JSONField(default=dict, help_text="Those it lists, and whether each is banned.")
+    digest = models.CharField(max_length=64, blank=True, help_text="Of the history in the file.")
+    size = models.PositiveIntegerField(default=0, help_text="Roughly, its rows in bytes.")
+    repeated_at = models.DateTimeField(null=True, help_text="When it replaced the same file.")
 
     class Meta:
         ordering = ["-pk"]
@@ -32,7 +35,7 @@ class HistoryImport(Job):
 
 
 class ImportedFilm(models.Model):
-    """What an import said of one film, and what came of it."""
+    """What an import gives for one film, and what came of it."""
 
     class Status(models.TextChoices):
         CHOICE = "choice", "Need a choice"
@@ -44,16 +47,19 @@ class ImportedFilm(models.Model):
     status = models.CharField(max_length=10, choices=Status, db_index=True)
     named = models.JSONField(help_text="A Name.")
     feedback = models.JSONField(default=dict, help_text="A DatedFeedback.")
-    reason = models.TextField(blank=True, help_text="Why it was skipped.")
+    reason = models.TextField(blank=True, help_text="Why it, or a part of it, was skipped.")
     offered = models.JSONField(default=list, help_text="Ids of films to choose from, or declined.")
     chosen = models.BooleanField(default=False, help_text="Whether the member settled it.")
     film = models.ForeignKey(Film, models.CASCADE, null=True, related_name="+")
-    # The member's opinion before and after, for undoing. `after` is null if nothing changed.
-    before = models.JSONField(null=True)
-    after = models.JSONField(null=True)
+    matched_at = models.DateTimeField(null=True)
+    # Its effects when it was matched.
+    changed = models.BooleanField(default=False, help_text="Whether it changed the opinion.")
+    restored = models.BooleanField(default=False, help_text="Whether it had been cleared.")
+    overruled = models.BooleanField(default=False, help_text="Whether something newer stood.")
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["source", "film"], name="imported_rows_of_a_film")]
         default_permissions = ()
 
     def __str__(self) -> str:

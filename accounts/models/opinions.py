@@ -3,12 +3,15 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
+from accounts.feedback import CRITERIA
 from accounts.models.members import Member
 from catalog.models import Film
 
+WATCHED = ~models.Q(thumb=0, stars=None, seen=False, **dict.fromkeys(CRITERIA))
+
 
 class Opinion(models.Model):
-    """Everything that one member has said about one film. A row that says nothing is deleted."""
+    """A member's feedback on a film, replayed by `accounts.timelines`. An empty one goes."""
 
     class Thumb(models.IntegerChoices):
         DISLIKE = -1
@@ -43,3 +46,20 @@ class Opinion(models.Model):
     def save(self, **kwargs: Any) -> None:
         self.updated_at = timezone.now()
         super().save(**kwargs)
+
+
+class Edit(models.Model):
+    """What a member did to an opinion themselves, by a tap or through the API."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
+    film = models.ForeignKey(Film, models.CASCADE, related_name="+")
+    fields = models.JSONField(help_text="Those of the opinion that it sets or clears.")
+    made_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["made_at"]
+        indexes = [models.Index(fields=["member", "film"], name="edits_of_a_film")]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Edit {self.pk}"

@@ -12,10 +12,10 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts.feedback import DISLIKED_UP_TO, LIKED_FROM
 from recommender.admin.charts.rates import FEW, LikeCounts, rates
 from recommender.admin.large_lists import newest
 from recommender.admin.pages import PageAdmin
+from recommender.engine.data.scale import DUD, LIKED
 from recommender.models import Explanation, Reception, TrainingRun
 from recommender.serving.wording import SENTENCES
 
@@ -51,8 +51,8 @@ class ReceptionAdmin(PageAdmin):
             "total": totals.get("all", LikeCounts(0, 0, 0)),
             "capped": period[MOST_ENTRIES:].exists(),
             "few": FEW,
-            "liked_from": LIKED_FROM,
-            "disliked_up_to": DISLIKED_UP_TO,
+            "liked_from": LIKED,
+            "disliked_up_to": DUD,
             "by_kind": rates({_label(kind): kinds[kind] for kind in commonest}),
             "by_run": rates(
                 {f"Run {pk} ({recipes[pk]})" if pk else "Untrained": runs[pk] for pk in latest}
@@ -79,7 +79,7 @@ def _verdict(outcome: str) -> int:
     """1 for a like, -1 for a dislike, otherwise 0."""
     if outcome.endswith(" stars"):
         stars = float(outcome.removesuffix(" stars"))
-        return (stars >= LIKED_FROM) - (stars <= DISLIKED_UP_TO)
+        return (stars >= LIKED) - (stars <= DUD)
     return (outcome == "like") - (outcome == "dislike")
 
 

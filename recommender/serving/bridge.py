@@ -10,10 +10,11 @@ from django.db.models import Q, QuerySet
 
 from accounts.guest import Thumb
 from accounts.models import Member, Opinion
+from accounts.models.opinions import WATCHED
 from catalog.models import Film
 from recommender.engine.arrays import Floats
 from recommender.engine.data.films import Films
-from recommender.engine.data.scale import CRITERIA, DISLIKE, LIKE
+from recommender.engine.data.scale import CRITERIA, DISLIKE, DUD, LIKE, LIKED
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import Viewer
 from recommender.engine.serving import untrained
@@ -22,43 +23,43 @@ from recommender.engine.serving.model import Model
 from recommender.engine.serving.recommender import Recommender
 from recommender.serving.unix_time import EpochSeconds
 
-TAPS = {Opinion.Thumb.LIKE.value: LIKE, Opinion.Thumb.DISLIKE.value: DISLIKE}
 BURST_SECONDS = 20
-WATCHED = Q(thumb__in=TAPS) | Q(stars__isnull=False) | Q(seen=True)
 HIDDEN = Q(dismissed=True) | WATCHED & Q(muted=True)
-RARE = Q(muted=True) | Q(dismissed=True) | ~Q(**dict.fromkeys(CRITERIA))
+MARKED_OR_SCORED = Q(muted=True) | Q(dismissed=True) | ~Q(**dict.fromkeys(CRITERIA))
 
 
 def viewer_of(member: Member | AnonymousUser) -> Viewer:
     if not isinstance(member, Member):
         return Viewer()
     counted = member.opinions.filter(WATCHED, muted=False).order_by("pk")
-    table = _numbers(counted, "film_id", "thumb", "stars", EpochSeconds("rated_at"))
+    table = _float_table(counted, "film_id", "thumb", "stars", EpochSeconds("rated_at"))
     # Oldest first, after the undated. The database would take longer to sort them.
     film_ids, thumbs, stars, times = table[np.argsort(np.fmax(table[:, 3], -np.inf), stable=True)].T
     # Few opinions are hidden or score the criteria, so those columns are read for them alone.
-    rare = _numbers(member.opinions.filter(RARE), "film_id", HIDDEN, *CRITERIA)
+    marked = _float_table(member.opinions.filter(MARKED_OR_SCORED), "film_id", HIDDEN, *CRITERIA)
     criteria = np.full((len(film_ids), len(CRITERIA)), np.nan)
-    _, places, found = np.intersect1d(film_ids, rare[:, 0], assume_unique=True, return_indices=True)
-    criteria[places] = rare[found, 2:]
+    _, places, found = np.intersect1d(
+        film_ids, marked[:, 0], assume_unique=True, return_indices=True
+    )
+    criteria[places] = marked[found, 2:]
     return Viewer(
         film_ids=film_ids.astype(np.int64),
-        stars=_verdicts(thumbs, stars),
-        times=_by_burst(times),
+        stars=_ratings(thumbs, stars),
+        times=_merge_bursts(times),
         genres=tuple(member.genres),
-        hidden_ids=rare[rare[:, 1] == 1, 0].astype(np.int64),
-        criteria=_criteria(criteria),
+        hidden_ids=marked[marked[:, 1] == 1, 0].astype(np.int64),
+        criteria=_criteria_or_none(criteria),
     )
 
 
 def viewer_of_guest(thumbs: Mapping[int, Thumb]) -> Viewer:
-    stars = np.array([TAPS[thumb] for thumb, _ in thumbs.values()])
+    stars = np.array([LIKE if thumb > 0 else DISLIKE for thumb, _ in thumbs.values()])
     times = np.array([seconds for _, seconds in thumbs.values()], float)
-    return Viewer(np.array(list(thumbs), np.int64), stars, _by_burst(times))
+    return Viewer(np.array(list(thumbs), np.int64), stars, _merge_bursts(times))
 
 
 def recommender_for(model: Model, viewer: Viewer) -> Recommender:
-    """The model's advice, in which films added since it was trained count too."""
+    """A recommender for which films added since it was trained count too."""
     newer = viewer.film_ids[model.metadata.rows(viewer.film_ids) < 0][-MOST_STAND_INS:]
     if not len(newer):
         return model.recommender_for(viewer)
@@ -69,18 +70,18 @@ def recommender_for(model: Model, viewer: Viewer) -> Recommender:
 
 
 def training_data() -> Dataset:
-    """The community's ratings and the members' verdicts, under anonymous row numbers."""
+    """The community's ratings and the members' ratings, under anonymous row numbers."""
     from catalog.community import load_ratings
 
     community = load_ratings()
     opinions = Opinion.objects.filter(muted=False).exclude(thumb=Opinion.Thumb.NONE, stars=None)
     columns = "member_id", "film_id", "thumb", "stars", EpochSeconds("rated_at"), *CRITERIA
-    table = _numbers(opinions, *columns)
+    table = _float_table(opinions, *columns)
     member_ids, rated, thumbs, given, dates = table.T[:5]
     members = {
         "rater": -member_ids,
         "film_id": rated,
-        "stars": _verdicts(thumbs, given),
+        "stars": _ratings(thumbs, given),
         "time": dates,
     }
     theirs = {name: community[name].to_numpy() for name in members}
@@ -97,7 +98,7 @@ def training_data() -> Dataset:
         stars=stars,
         times=times,
         private=viewers < 0,
-        criteria=_criteria(table[:, 5:], unscored_before=len(community)),
+        criteria=_criteria_or_none(table[:, 5:], unscored_before=len(community)),
     )
 
 
@@ -118,25 +119,26 @@ def _films() -> Films:
     return Films(np.array(ids, np.int64), titles, np.array(years, np.float32), *rest)
 
 
-def _criteria(scores: Floats, unscored_before: int = 0) -> Floats | None:
+def _criteria_or_none(scores: Floats, unscored_before: int = 0) -> Floats | None:
     if np.isnan(scores).all():
         return None
     return np.pad(scores.astype(np.float16), [(unscored_before, 0), (0, 0)], constant_values=np.nan)
 
 
-def _by_burst(times: Floats) -> Floats:
+def _merge_bursts(times: Floats) -> Floats:
     """Taps in quick succession get one time, since their order is only that of the page."""
     firsts = ~(np.diff(times, prepend=np.nan) < BURST_SECONDS)
     return times[firsts][np.cumsum(firsts) - 1]
 
 
-def _verdicts(thumbs: Floats, stars: Floats) -> Floats:
-    """The stars where they are given, or else what the thumb stands for."""
-    tapped = np.select([thumbs == thumb for thumb in TAPS], list(TAPS.values()), np.nan)
-    return np.where(np.isnan(stars), tapped, stars)
+def _ratings(thumbs: Floats, stars: Floats) -> Floats:
+    """The stars, or else what the thumb stands for. Beside any stars, a like counts as liked."""
+    liked = np.where(np.isnan(stars), LIKE, np.maximum(stars, LIKED))
+    disliked = np.where(np.isnan(stars), DISLIKE, np.minimum(stars, DUD))
+    return np.select([thumbs > 0, thumbs < 0], [liked, disliked], stars)
 
 
-def _numbers(rows: QuerySet[Any], *columns: Any) -> Floats:
+def _float_table(rows: QuerySet[Any], *columns: Any) -> Floats:
     """Rows × columns, with NaN for null."""
     cells = chain.from_iterable(rows.values_list(*columns))
     return np.fromiter(cells, float).reshape(-1, len(columns))

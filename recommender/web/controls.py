@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from accounts.feedback import Feedback, Tap
+from accounts.feedback import Feedback, Fields, Tap
 from accounts.opinions import Change
 
 
@@ -11,13 +11,6 @@ class Button(NamedTuple):
     label: str
     pressed: bool
     tap: Tap
-
-
-class Score(NamedTuple):
-    """Stars for one criterion or, with none named, for the film as a whole."""
-
-    stars: float | None
-    criterion: str = ""
 
 
 CONFIRMATIONS = {
@@ -58,17 +51,21 @@ def stamp(feedback: Feedback) -> str:
         return f"You gave it {feedback.stars:g}"
     if feedback.thumb:
         return "Liked" if feedback.thumb > 0 else "Disliked"
-    return "Seen" if feedback.seen else ""
+    if feedback.seen:
+        return "Seen"
+    return "Scored" if feedback.is_watched else ""
 
 
-def confirmation(tap: Tap | Score, change: Change, title: str) -> str:
+def confirmation(tap: Tap | Fields, change: Change, title: str) -> str:
     if isinstance(tap, Tap):
-        said = CONFIRMATIONS[tap].format(title)
-    elif tap.stars is None:
-        said = f"Cleared your {tap.criterion} score for {title}"
+        note = CONFIRMATIONS[tap].format(title)
     else:
-        said = f"Gave {title} {tap.stars:g} out of 5" + (tap.criterion and f" for {tap.criterion}")
+        [(name, stars)] = tap.items()
+        if stars is None:
+            note = f"Cleared your {name} score for {title}"
+        else:
+            note = f"Gave {title} {stars:g} out of 5" + ("" if name == "stars" else f" for {name}")
     left_watchlist = change.before.watchlist and not change.after.watchlist
     if left_watchlist and tap is not Tap.UNWATCHLIST:
-        said += " and took it off your watchlist"
-    return f"{said}."
+        note += " and took it off your watchlist"
+    return f"{note}."

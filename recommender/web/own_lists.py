@@ -1,5 +1,7 @@
+"""A member's own lists: the watchlist, and the history with its tabs."""
+
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from django.core.exceptions import BadRequest
@@ -7,9 +9,10 @@ from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.views.decorators.http import require_safe
 
-from accounts.feedback import CRITERIA, DISLIKED_UP_TO, LIKED_FROM
 from accounts.http import MemberRequest, members_only, render_page
 from accounts.models import Member
+from accounts.models.opinions import WATCHED
+from recommender.engine.data import scale
 from recommender.serving.cards import explained_cards, plain_cards
 from recommender.serving.personaliser import Personaliser
 
@@ -21,14 +24,13 @@ class Tab(NamedTuple):
     condition: Q
 
 
-WATCHED = ~Q(thumb=0) | Q(stars__isnull=False) | Q(seen=True)
-LIKED = Q(thumb=1) | Q(stars__gte=LIKED_FROM)
+LIKED = Q(thumb=1) | Q(stars__gte=scale.LIKED)
+DISLIKED = Q(thumb=-1) | Q(stars__lte=scale.DUD)
 WATCHLIST = Q(watchlist=True)
-_UNSCORED = Q(**{f"{criterion}__isnull": True for criterion in CRITERIA})
 HISTORY = {
-    "": Tab("Everything", WATCHED | ~_UNSCORED | Q(dismissed=True) | Q(muted=True)),
+    "": Tab("Everything", WATCHED | Q(dismissed=True) | Q(muted=True)),
     "liked": Tab("Liked", LIKED),
-    "disliked": Tab("Disliked", Q(thumb=-1) | Q(stars__lte=DISLIKED_UP_TO)),
+    "disliked": Tab("Disliked", DISLIKED),
     "starred": Tab("With stars", Q(stars__isnull=False)),
     "seen": Tab("Seen", Q(seen=True)),
     "dismissed": Tab("Not interested", Q(dismissed=True)),
@@ -44,11 +46,11 @@ class Stretch:
 
 
 def stretch_of(member: Member, condition: Q, cursor: str) -> Stretch:
-    """The films after the cursor, latest first. Raises ValueError for a malformed cursor."""
+    """The films after the cursor, latest first. A malformed cursor raises an error."""
     opinions = rest = member.opinions.filter(condition).order_by("-updated_at", "-pk")
     if cursor:
         moment, last = cursor.split("_")
-        when = datetime.fromisoformat(moment)
+        when = datetime.fromisoformat(moment).astimezone(UTC)
         rest = opinions.filter(Q(updated_at__lt=when) | Q(updated_at=when, pk__lt=int(last)))
     rows = list(rest.values_list("film_id", "updated_at", "pk")[: PAGE_LENGTH + 1])
     next_cursor = None
@@ -89,5 +91,5 @@ def history(request: MemberRequest) -> HttpResponse:
 def _stretch(request: MemberRequest, condition: Q) -> Stretch:
     try:
         return stretch_of(request.user, condition, request.GET.get("after", ""))
-    except ValueError as error:
+    except (ValueError, OverflowError) as error:
         raise BadRequest("That is not a place in the list.") from error

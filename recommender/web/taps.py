@@ -1,78 +1,48 @@
 """Taps and their undoing. htmx gets back the controls that changed; a plain form, a redirect."""
 
-from django import forms
 from django.contrib import messages
-from django.core import signing
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from accounts import guest, opinions
-from accounts.feedback import CRITERIA, HALF_STARS, Feedback, Tap
+from accounts.feedback import CRITERIA, HALF_STARS, Fields, Tap
 from accounts.http import MemberRequest, Request, came_from, members_only, wants_fragment
+from accounts.models import Member
+from catalog.merging import successor
 from catalog.models import Film
 from recommender.serving.cards import CARD_COLUMNS, Card
 from recommender.serving.explanation_log import record_outcome
 from recommender.serving.personaliser import Personaliser
-from recommender.web.controls import Score, confirmation
+from recommender.web.controls import confirmation
 from recommender.web.own_lists import liked_films
 
 # The partials of parts/controls.html that a form can be drawn as.
 LAYOUTS = ("card", "full", "scored", "tile", "mute")
 GUEST_LAYOUTS = ("card", "tile")
 
-STARS = {f"{stars:g}": Score(stars) for stars in HALF_STARS}
-SCORES = {
-    f"{criterion} {stars or 0:g}": Score(stars, criterion)
-    for criterion in CRITERIA
-    for stars in (None, *HALF_STARS)
+# What each button stands for, by its name and value.
+BUTTONS: dict[tuple[str, str], Tap | Fields] = {
+    **{("tap", tap): tap for tap in Tap},
+    **{("stars", f"{stars:g}"): {"stars": stars} for stars in HALF_STARS},
+    **{
+        ("score", f"{criterion} {stars or 0:g}"): {criterion: stars}
+        for criterion in CRITERIA
+        for stars in (None, *HALF_STARS)
+    },
 }
-
-
-class TapForm(forms.Form):
-    tap = forms.TypedChoiceField(
-        choices=[(tap, tap) for tap in Tap], coerce=Tap, empty_value=None, required=False
-    )
-    stars = forms.TypedChoiceField(
-        choices=[(key, key) for key in STARS], coerce=STARS.get, empty_value=None, required=False
-    )
-    score = forms.TypedChoiceField(
-        choices=[(key, key) for key in SCORES], coerce=SCORES.get, empty_value=None, required=False
-    )
-
-    def clean(self) -> None:
-        if sum(value is not None for value in self.cleaned_data.values()) != 1:
-            raise forms.ValidationError("Send one tap, one number of stars or one score.")
-
-    @property
-    def tapped(self) -> Tap | Score:
-        return next(value for value in self.cleaned_data.values() if value is not None)
-
-    def apply(self, feedback: Feedback) -> Feedback:
-        match self.tapped:
-            case Score(float(stars), ""):
-                return feedback.with_stars(stars)
-            case Score(stars, criterion):
-                return feedback.with_score(criterion, stars)
-            case tap:
-                return feedback.after(Tap(tap))
 
 
 @require_POST
 @members_only
 def tap(request: MemberRequest, pk: int) -> HttpResponse:
-    card, layout, form = _card(pk), _layout(request), TapForm(request.POST)
-    if not form.is_valid():
-        raise BadRequest(form.errors.as_text())
-    tapped = form.tapped
-    change = opinions.change(member=request.user, film_id=pk, how=form.apply)
-    if change.after != change.before:
-        record_outcome(request.user, pk, change.after)
+    card, layout, tapped = _card(pk), _layout(request), _tapped(request)
+    change = opinions.change(request.user, card.id, tapped)
+    log_change(request.user, card.id, change)
     card.feedback = change.after
-    # A repeated tap changes nothing, and has nothing to undo.
-    undo_token = change.undo_token if change.after != change.before else ""
-    return _answer(request, card, layout, confirmation(tapped, change, card.title), undo_token)
+    undo = f"{pk} {layout} {change.edit_id}" if change.edit_id else ""
+    return _answer(request, card, layout, confirmation(tapped, change, card.title), undo)
 
 
 @require_POST
@@ -80,12 +50,11 @@ def guest_tap(request: Request, pk: int) -> HttpResponse:
     """Apart from `tap`, so that a member whose login has expired is told so."""
     if request.user.is_authenticated:
         return tap(request, pk=pk)
-    card, layout, form = _card(pk), _layout(request), TapForm(request.POST)
-    if not form.is_valid() or form.tapped not in guest.TAPS or layout not in GUEST_LAYOUTS:
+    card, layout, tapped = _card(pk), _layout(request), _tapped(request)
+    if not isinstance(tapped, Tap) or tapped not in guest.TAPS or layout not in GUEST_LAYOUTS:
         raise BadRequest("Guests can only like and dislike.")
-    tapped = form.cleaned_data["tap"]
     try:
-        change = guest.change(request=request, film_id=pk, tap=tapped)
+        change = guest.change(request=request, film_id=card.id, tap=tapped)
     except guest.TooManyTaps as error:
         return _answer(request, card, layout, str(error), level="error")
     card.feedback = change.after
@@ -95,19 +64,40 @@ def guest_tap(request: Request, pk: int) -> HttpResponse:
 @require_POST
 @members_only
 def undo(request: MemberRequest, pk: int) -> HttpResponse:
-    card, layout, token = _card(pk), _layout(request), request.POST.get("token", "")
+    card, layout = _card(pk), _layout(request)
     try:
-        card.feedback = opinions.undo(member=request.user, film_id=pk, token=token)
-    except signing.BadSignature as error:
+        edit_id = int(request.POST.get("token", ""))
+    except ValueError as error:
         raise BadRequest("That can no longer be undone.") from error
-    record_outcome(request.user, pk, card.feedback)
-    return _answer(request, card, layout, "Undone.")
+    change = opinions.undo(request.user, card.id, edit_id)
+    log_change(request.user, card.id, change)
+    card.feedback = change.after
+    unchanged = f"Nothing to undo: {card.title} has changed since."
+    return _answer(request, card, layout, unchanged if change.after == change.before else "Undone.")
+
+
+def log_change(member: Member, film_id: int, change: opinions.Change) -> None:
+    """Tells the explanation log, for the pages and the API alike."""
+    if change.after != change.before:
+        record_outcome(member, film_id, change.after)
 
 
 def _card(pk: int) -> Card:
+    """The film or, since the page may be older than a merge, the one that was kept."""
     if values := Film.objects.filter(pk=pk).values_list(*CARD_COLUMNS).first():
         return Card(*values)
+    if kept_id := successor(pk):
+        return _card(kept_id)
     raise Http404
+
+
+def _tapped(request: Request) -> Tap | Fields:
+    sent = [
+        (name, value) for name, value in request.POST.items() if name in ("tap", "stars", "score")
+    ]
+    if len(sent) != 1 or sent[0] not in BUTTONS:
+        raise BadRequest("Send one tap, one number of stars or one score.")
+    return BUTTONS[sent[0]]
 
 
 def _layout(request: Request) -> str:
@@ -122,10 +112,9 @@ def _answer(
     card: Card,
     layout: str,
     note: str,
-    undo_token: str = "",
+    undo: str = "",
     level: str = "success",
 ) -> HttpResponse:
-    undo = f"{card.id} {layout} {undo_token}" if undo_token else ""
     if not wants_fragment(request):
         messages.add_message(request, messages.DEFAULT_LEVELS[level.upper()], note, extra_tags=undo)
         return HttpResponseRedirect(f"{came_from(request)}#film-{card.id}")

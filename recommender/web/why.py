@@ -7,7 +7,6 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from accounts.feedback import LIKED_FROM
 from accounts.guest import needs_a_taste
 from accounts.http import Request, render_page
 from catalog.models import Film
@@ -19,6 +18,7 @@ from recommender.web.home import LIKED_ROWS, ROW_LENGTH, TOP_PICKS
 
 FILMS_SHOWN = 5
 STRONG_SUPPORT, STRONG_STARS = 80, 4.0
+GOOD_STARS = 3.5
 
 
 class Verdict(NamedTuple):
@@ -70,10 +70,10 @@ class Why:
             return None
         weightier, stars = self.sides[0], round(self.pick.stars, 1)
         if not weightier.is_for:
-            return DETOUR if stars >= LIKED_FROM else POOR
+            return DETOUR if stars >= GOOD_STARS else POOR
         if weightier.share >= STRONG_SUPPORT and stars >= STRONG_STARS:
             return STRONG
-        return GOOD if stars >= LIKED_FROM else LUKEWARM
+        return GOOD if stars >= GOOD_STARS else LUKEWARM
 
     @property
     def is_reason_outweighed(self) -> bool:

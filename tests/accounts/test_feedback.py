@@ -10,7 +10,7 @@ steps = st.sampled_from([*Tap, *HALF_STARS])
 def after(*taken):
     feedback = Feedback()
     for step in taken:
-        feedback = feedback.after(step) if isinstance(step, Tap) else feedback.with_stars(step)
+        feedback = feedback.after(step if isinstance(step, Tap) else {"stars": step})
     return feedback
 
 
@@ -20,11 +20,11 @@ def test_repeating_a_step_changes_nothing(earlier, step):
 
 
 @given(st.lists(steps))
-def test_a_stance_never_contradicts_itself(taken):
+def test_feedback_never_contradicts_itself(taken):
     feedback = after(*taken)
     assert not (feedback.watchlist and feedback.dismissed)
     if feedback.thumb and feedback.stars:
-        assert feedback.thumb * (feedback.stars - 3) > 0
+        assert feedback.thumb * (feedback.stars - 3) >= 0
 
 
 @pytest.mark.parametrize("name", ["like", "dislike", "seen", "watchlist", "dismiss", "mute"])
@@ -34,9 +34,9 @@ def test_every_tap_has_an_opposite(name):
 
 def test_a_like_keeps_stars_that_agree_with_it():
     assert after(4.5, Tap.LIKE) == Feedback(thumb=1, stars=4.5)
+    assert after(3, Tap.LIKE) == after(Tap.LIKE, 3) == Feedback(thumb=1, stars=3)
     assert after(1.5, Tap.LIKE) == Feedback(thumb=1)
 
 
-def test_stars_come_in_halves():
-    with pytest.raises(ValueError, match="in halves"):
-        Feedback().with_stars(3.3)
+def test_taking_back_a_like_leaves_a_dislike():
+    assert after(Tap.DISLIKE, Tap.UNLIKE) == Feedback(thumb=-1)

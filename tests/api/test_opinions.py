@@ -1,12 +1,13 @@
 import pytest
 
+from accounts import opinions
 from accounts.feedback import Feedback
 from accounts.models import Opinion
-from accounts.opinions import stance_of
 from catalog.merging import merge_films
 from catalog.models import Film
 from recommender.models import Explanation
 from recommender.serving import explanation_log
+from tests.site.helpers import feedback_on
 
 
 @pytest.fixture
@@ -16,9 +17,9 @@ def film(catalogue):
 
 def test_a_change_touches_only_its_fields_and_follows_the_pages_rules(api, member, film):
     api.send("patch", f"opinions/{film}", thumb=1, story=3, watchlist=True)
-    assert stance_of(member, film) == Feedback(thumb=1, story=3, watchlist=True)
+    assert feedback_on(member, film) == Feedback(thumb=1, story=3, watchlist=True)
     assert api.send("patch", f"opinions/{film}", stars=1.5).json()["thumb"] == 0
-    assert stance_of(member, film) == Feedback(stars=1.5, story=3)
+    assert feedback_on(member, film) == Feedback(stars=1.5, story=3)
     api.send("delete", f"opinions/{film}")
     assert not member.opinions.exists()
 
@@ -63,7 +64,7 @@ def test_the_id_of_a_merged_film_stands_for_the_film_that_stayed(api, member, fi
     old = Film.objects.create(title="Twin").pk
     merge_films(duplicate_id=old, kept_id=film)
     api.send("patch", f"opinions/{old}", stars=4)
-    assert stance_of(member, film) == Feedback(stars=4)
+    assert feedback_on(member, film) == Feedback(stars=4)
     assert api.get(f"films/{old}").json()["id"] == film
 
 
@@ -83,3 +84,20 @@ def test_a_change_is_logged_in_the_pages_words(api, body, logged):
     api.send("patch", f"opinions/{pick['id']}", **body)
     explanation_log.flush()
     assert Explanation.objects.get().outcome == logged
+
+
+def test_the_watchlist_holds_saved_films_of_a_banned_genre_as_its_page_does(api, member, film):
+    api.send("put", f"watchlist/{film}")
+    member.banned_genres = Film.objects.get(pk=film).genres
+    member.save()
+    listed = api.get("watchlist").json()
+    assert (listed["total"], [each["id"] for each in listed["films"]]) == (1, [film])
+
+
+def test_the_undo_of_an_earlier_tap_leaves_what_the_api_set_or_cleared(api, member, film):
+    saved = opinions.change(member, film, {"stars": 2})
+    muted = opinions.change(member, film, {"muted": True})
+    api.send("patch", f"opinions/{film}", stars=5)
+    assert opinions.undo(member, film, saved.edit_id).after == Feedback(stars=5, muted=True)
+    api.send("delete", f"opinions/{film}")
+    assert opinions.undo(member, film, muted.edit_id).after == Feedback()

@@ -8,11 +8,11 @@ from django.urls import reverse
 
 from accounts.feedback import Feedback
 from accounts.models import Opinion
-from accounts.opinions import stance_of
 from catalog import signals
 from catalog.community import load_ratings
 from catalog.merging import merge_films
 from catalog.models import OWN_POSTER, Film
+from tests.site.helpers import feedback_on
 
 LIST = reverse("admin:catalog_film_changelist")
 MOVIES = "1,Seven (1995),Crime,\n2,Se7en (1995),,42\n"
@@ -61,7 +61,7 @@ def test_two_opinions_become_one_and_the_later_settles_any_conflict(
         rated_at = datetime(year, 1, 1, tzinfo=UTC) if feedback.rated else None
         Opinion.objects.create(member=member, film=film, rated_at=rated_at, **asdict(feedback))
     merge(twins)
-    assert stance_of(member, twins[0].pk) == combined
+    assert feedback_on(member, twins[0].pk) == combined
     assert bool(Opinion.objects.get().rated_at) == combined.rated
 
 

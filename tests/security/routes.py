@@ -49,13 +49,13 @@ ROUTES = {
     # Closed until a provider is configured, a login is under way, or while the site has an admin.
     **allow(NOBODY, "openid_connect_login openid_connect_callback first_admin"),
     **allow(NOBODY, "socialaccount_signup socialaccount_login_error"),
-    # A member's account. Revoking answers alike for any id, and touches only one's own.
+    # A member's account. Revoking and undoing answer alike for any id, and touch only one's own.
     **allow(MEMBERS, "account account_email account_change_password account_set_password"),
     **allow(MEMBERS, "account_confirm_login_code account_reauthenticate socialaccount_connections"),
     **allow(MEMBERS, "account_request_reauthentication_code account_confirm_reauthentication_code"),
     **allow(MEMBERS, "import_history export_history download_history delete_account"),
-    **allow(MEMBERS, "tokens revoke_token revoke_invitation"),
-    **allow(ONLY_OWNER, "import_result undo_import choose_match"),
+    **allow(MEMBERS, "tokens revoke_token revoke_invitation undo_import"),
+    **allow(ONLY_OWNER, "import_result choose_match"),
     **allow(ADMINS, "invitations"),
     # The API
     **allow(EVERYONE, "api:openapi-json api:openapi-view"),

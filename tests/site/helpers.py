@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts import opinions
+from accounts.feedback import Feedback
 from catalog.models import Film
 
 
@@ -19,7 +20,11 @@ def films_of(genre):
 
 def give(member, tap, films):
     for film in films:
-        opinions.change(member=member, film_id=film.pk, how=lambda feedback: feedback.after(tap))
+        opinions.change(member, film.pk, tap)
+
+
+def feedback_on(member, film_id):
+    return opinions.feedback_of(member, [film_id]).get(film_id, Feedback())
 
 
 def shown(response):

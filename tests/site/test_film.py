@@ -1,9 +1,8 @@
 import re
 
 from accounts.feedback import Feedback, Tap
-from accounts.opinions import stance_of
 from catalog.models import Film
-from tests.site.helpers import films_of, give, htmx, queries_for, shown
+from tests.site.helpers import feedback_on, films_of, give, htmx, queries_for, shown
 
 
 def test_a_guest_sees_details_and_similar_films(client, trained, film):
@@ -60,6 +59,6 @@ def test_a_score_is_shown_undone_and_leaves_a_rating_alone(viewer, member, film)
     data = {"score": "visuals 2", "layout": "scored"}
     answer = viewer.post(f"/films/{film.pk}/tap/", data, headers=htmx())
     assert 'aria-pressed="true" aria-label="Visuals, 2 out of 5"' in answer.text
-    assert stance_of(member, film.pk) == Feedback(stars=4, visuals=2)
+    assert feedback_on(member, film.pk) == Feedback(stars=4, visuals=2)
     viewer.post(f"/films/{film.pk}/undo/", {"token": answer.context["undo"].split()[2]})
-    assert stance_of(member, film.pk) == Feedback(stars=4)
+    assert feedback_on(member, film.pk) == Feedback(stars=4)

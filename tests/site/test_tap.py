@@ -4,10 +4,11 @@ import pytest
 from django.test import Client
 
 from accounts.feedback import Feedback
-from accounts.opinions import stance_of
+from catalog.merging import merge_films
+from catalog.models import Film
 from recommender.models import Explanation
 from recommender.serving import explanation_log
-from tests.site.helpers import htmx, shown
+from tests.site.helpers import feedback_on, htmx, shown
 
 
 @pytest.fixture
@@ -25,14 +26,14 @@ def url(film):
         ({"tap": "dismiss"}, Feedback(dismissed=True)),
         ({"tap": "mute"}, Feedback(muted=True)),
         ({"stars": "3.5"}, Feedback(stars=3.5)),
-        ({"score": "story 4"}, Feedback(story=4, seen=True)),
+        ({"score": "story 4"}, Feedback(story=4)),
         ({"score": "story 0"}, Feedback()),
     ],
 )
 def test_a_tap_is_saved_and_repeating_it_changes_nothing(viewer, member, film, url, data, feedback):
     for _ in range(2):
         viewer.post(url, data)
-        assert stance_of(member, film.pk) == feedback
+        assert feedback_on(member, film.pk) == feedback
 
 
 def test_htmx_gets_the_pressed_button_and_an_undo(viewer, url):
@@ -102,3 +103,10 @@ def test_the_log_learns_what_the_viewer_did(viewer):
     viewer.post(f"/films/{film_id}/tap/", {"tap": "watchlist"})
     explanation_log.flush()
     assert Explanation.objects.get(film=film_id).outcome == "watchlist"
+
+
+def test_a_tap_from_a_page_that_is_older_than_a_merge_reaches_the_kept_film(viewer, member, film):
+    old = Film.objects.create(title="Twin").pk
+    merge_films(duplicate_id=old, kept_id=film.pk)
+    assert f"#card-{old}" in viewer.post(f"/films/{old}/tap/", {"tap": "like"}, headers=htmx()).text
+    assert feedback_on(member, film.pk) == Feedback(thumb=1)

@@ -1,3 +1,5 @@
+import pytest
+
 from accounts.feedback import Tap
 from tests.site.helpers import films_of, give, next_page, queries_for, shown
 
@@ -21,8 +23,12 @@ def test_removing_films_between_pages_skips_nothing(viewer, member):
     assert next_page(rest) is None
 
 
-def test_a_garbled_position_is_refused(viewer):
-    assert viewer.get("/watchlist/?after=yesterday").status_code == 400
+@pytest.mark.parametrize("path", ["/watchlist/", "/history/"])
+def test_a_garbled_position_is_refused(viewer, path):
+    for after in ("yesterday", "0001-01-01T00:00:00+14:00_1", "9999-12-31T23:59:59-14:00_1", "_"):
+        assert viewer.get(path, {"after": after}).status_code == 400
+    for after in ("2020-01-01_1", f"2020-01-01T00:00Z_{10**30}", f"2020-01-01T00:00Z_{-(10**30)}"):
+        assert viewer.get(path, {"after": after}).status_code == 200
 
 
 def test_more_films_take_no_more_queries(viewer, member):

@@ -34,6 +34,8 @@ SESSIONS = {
 CHANGED = {
     "accounts_importedfilm.said": "feedback",
     "socialaccount_socialaccount.uid": None,
+    "accounts_importedfilm.before": None,
+    "accounts_importedfilm.after": None,
 }
 
 

@@ -33,7 +33,6 @@ class Command(MemberCommand):
             raise CommandError(f"{file}: {error.strerror}.") from None
         except Unreadable as error:
             raise CommandError(f"{file}: {error}") from None
-        job.save()
         with progress_bars() as progress:
             running.run(HistoryImport, job.pk, lambda _, done: progress("Importing", done))
             progress("Importing", 1)
@@ -44,10 +43,15 @@ class Command(MemberCommand):
 
     def _report(self, job: HistoryImport) -> None:
         counts = uploads.counts(job)
-        self.stdout.write(f"From {job.service}; opinions added or changed: {counts['changed']:,}")
+        self.stdout.write(
+            f"From {job.service}; opinions added or changed: {counts['changed_films']:,}"
+        )
+        for label, effect in [("Restored", "restored"), ("Kept as newer", "overruled")]:
+            if count := counts[f"{effect}_films"]:
+                self.stdout.write(f"{label}: {count:,}")
         for status in Status:
             self.stdout.write(f"{status.label}: {counts[status]:,}")
-        for row in job.films.filter(status=Status.SKIPPED)[:MOST_LISTED]:
+        for row in job.films.exclude(reason="")[:MOST_LISTED]:
             self.stdout.write(f"  {row}: {row.reason}" if str(row) else f"  {row.reason}")
         page = settings.SITE_URL + job.get_absolute_url()
         self.stdout.write(f"{job.member} can review or undo it at {page}")

@@ -7,11 +7,12 @@ import numpy as np
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from accounts.feedback import CRITERIA, LIKED_FROM
+from accounts.feedback import CRITERIA
 from accounts.models import Member
+from accounts.models.opinions import WATCHED
 from catalog.snapshot import CatalogueSnapshot
 from recommender.engine.arrays import Floats, Ints, Mask
-from recommender.web.own_lists import WATCHED
+from recommender.engine.data.scale import LIKED
 
 FEWEST_RATERS = 5  # for a film's average to stand for the crowd
 
@@ -45,7 +46,7 @@ def watched_films(member: Member, catalogue: CatalogueSnapshot) -> WatchedFilms:
     has_crowd = catalogue.rating_counts[rows] >= FEWEST_RATERS
     return WatchedFilms(
         film_ids=catalogue.ids[rows],
-        liked=(thumbs > 0) | (stars >= LIKED_FROM),
+        liked=(thumbs > 0) | (stars >= LIKED),
         stars=stars,
         scores=dict(zip(CRITERIA, scores, strict=True)),
         crowd=np.where(has_crowd, catalogue.rating_means[rows], np.nan),

@@ -27,7 +27,7 @@ OPINIONS = {
 @pytest.fixture
 def history(bring, member, films):
     for key, feedback in OPINIONS.items():
-        opinions.change(member=member, film_id=films[key].pk, how=lambda _, to=feedback: to)
+        opinions.change(member, films[key].pk, vars(feedback))
     bring(IMDB + "tt6751668,10,2023-02-28,Parassita,Gisaengchung,Film,2019\n")
 
 

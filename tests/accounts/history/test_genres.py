@@ -30,9 +30,15 @@ def test_an_import_never_overrules_the_member(bring, member):
     choose(member, ["Horror"], ["Crime"])
     bring(GENRES)
     assert choices(member) == (["Drama", "Horror"], ["Crime"])
-    choose(member, ["Horror"], ["Crime"])
+
+
+def test_importing_again_restores_a_genre_that_was_cleared_but_not_one_that_was_reversed(
+    bring, member
+):
     bring(GENRES)
-    assert choices(member) == (["Horror"], ["Crime"])
+    choose(member, [], ["Drama", "Horror"])
+    bring(GENRES)
+    assert choices(member) == (["Crime"], ["Drama", "Horror"])
 
 
 def test_undoing_takes_back_only_what_the_import_set_and_still_stands(bring, client, member):

@@ -3,14 +3,14 @@ from datetime import UTC, datetime
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.feedback import HALF_STARS
-from accounts.history.dated_feedback import FIELDS, DatedFeedback, agree, merge
+from accounts.feedback import HALF_STARS, agree
+from accounts.history.dated_feedback import FIELDS, DatedFeedback, merge
 from accounts.models import Opinion
 
 DAYS = [datetime(2020, 1, day, tzinfo=UTC) for day in (1, 2, 3)]
 
 
-def saids(dates):
+def feedbacks(dates):
     def dated(thumb, stars, seen, place, when):
         rated_at = when if thumb or stars else None
         flags = {"seen": seen, "watchlist": place == "watchlist", "dismissed": place == "dismissed"}
@@ -20,15 +20,15 @@ def saids(dates):
     return st.builds(dated, *map(st.sampled_from, parts)).filter(lambda s: agree(s.thumb, s.stars))
 
 
-@given(saids(DAYS), saids([None, *DAYS]))
+@given(feedbacks(DAYS), feedbacks([None, *DAYS]))
 def test_merging_is_consistent_and_repeating_it_changes_nothing(held, arriving):
     merged = merge(held, arriving)
     assert agree(merged.thumb, merged.stars) and not (merged.watchlist and merged.dismissed)
     assert merge(merged, arriving).undated == merged.undated
 
 
-@given(saids(DAYS[1:]), saids([None, *DAYS[:2]]))
-def test_nothing_that_is_held_gives_way_to_an_older_or_undated_word(held, arriving):
+@given(feedbacks(DAYS[1:]), feedbacks([None, *DAYS[:2]]))
+def test_nothing_that_is_held_gives_way_to_an_older_or_undated_one(held, arriving):
     feedback = held.as_json()
     assert merge(held, arriving).as_json().items() >= feedback.items()
 
