@@ -15,7 +15,7 @@ from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from catalog.models import CommunitySet, Edition, Film
-from recommender.models import Findings, TrainingRun
+from recommender.models import RunDiagnostics, TrainingRun
 from recommender.serving import explanation_log
 
 PASSWORD = "popcorn-and-a-matinee"
@@ -96,7 +96,7 @@ def trained(catalogue, _snapshots):
     # The heartbeat's own connection could only wait for this test's transaction.
     with mock.patch("jobs.running.HEARTBEAT_SECONDS", 3600):
         _snapshots["trained"].restore_or_make(
-            [TrainingRun, Findings], lambda: call_command("train", verbosity=0)
+            [TrainingRun, RunDiagnostics], lambda: call_command("train", verbosity=0)
         )
     return TrainingRun.live()
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from recommender.admin import charts
-from recommender.models import Findings, TrainingRun
+from recommender.models import RunDiagnostics, TrainingRun
 
 BLENDS = {"order": "Order of picks", "stars": "Predicted stars"}
 MEASURES = {"ndcg": "NDCG (higher is better)", "rmse": "RMSE (lower is better)"}
 
 
 def run_charts(runs: Sequence[TrainingRun]) -> dict[str, Any]:
-    found = dict(Findings.objects.filter(run__in=runs).values_list("run", "blends"))
+    found = dict(RunDiagnostics.objects.filter(run__in=runs).values_list("run", "blends"))
     blends = {str(run): found.get(run.pk, {}) for run in runs}
     return {"weight_charts": list(_weights(blends)), "curve_charts": list(_curves(blends))}
 

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from recommender.admin import charts
 from recommender.admin.pages import PageAdmin
 from recommender.admin.run_charts import BLENDS
-from recommender.models import Findings, Survey
+from recommender.models import RunDiagnostics, Survey
 
 
 @admin.register(Survey)
@@ -17,7 +17,8 @@ class SurveyAdmin(PageAdmin):
     permission = "recommender.view_trainingrun"
 
     def context(self, request: HttpRequest) -> dict[str, Any]:
-        found = Findings.objects.select_related("run").order_by("-run__is_live", "-run_id").first()
+        live_first = RunDiagnostics.objects.order_by("-run__is_live", "-run_id")
+        found = live_first.select_related("run").first()
         if found is None:
             return {}
         data = found.data

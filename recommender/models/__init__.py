@@ -1,5 +1,5 @@
 from recommender.models.explanations import Explanation
-from recommender.models.lab import Findings, Tuning
+from recommender.models.lab import RunDiagnostics, Tuning
 from recommender.models.nights import Night, Seat
 from recommender.models.pages import Preview, Reception, Survey
 from recommender.models.runs import TrainingRun
@@ -7,10 +7,10 @@ from recommender.models.steps import TrainingStep
 
 __all__ = [
     "Explanation",
-    "Findings",
     "Night",
     "Preview",
     "Reception",
+    "RunDiagnostics",
     "Seat",
     "Survey",
     "TrainingRun",

@@ -3,7 +3,7 @@ from django.db import models
 from recommender.models.runs import TrainingRun
 
 
-class Findings(models.Model):
+class RunDiagnostics(models.Model):
     """What admin charts about a run. Worked out once, and kept when its model is pruned."""
 
     run = models.OneToOneField(TrainingRun, models.CASCADE, primary_key=True)
@@ -12,10 +12,10 @@ class Findings(models.Model):
 
     class Meta:
         default_permissions = ()
-        verbose_name_plural = "findings"
+        verbose_name_plural = "run diagnostics"
 
     def __str__(self) -> str:
-        return f"Findings of run {self.run_id}"
+        return f"Diagnostics of run {self.run_id}"
 
 
 class Tuning(models.Model):

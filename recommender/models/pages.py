@@ -1,10 +1,10 @@
 """Stand-ins that give the lab's pages a place on admin's front page. They have no tables."""
 
 from recommender.models.explanations import Explanation
-from recommender.models.lab import Findings
+from recommender.models.lab import RunDiagnostics
 
 
-class Survey(Findings):
+class Survey(RunDiagnostics):
     class Meta:
         proxy = True
         default_permissions = ()

@@ -33,7 +33,7 @@ POLL_SECONDS = 0.25
 def fit_together(run_id: int, plan: Plan, progress: Progress) -> list[Arrays]:
     """The results of the plan's steps, in their order."""
     snapshot = files.save(files.STEPS, run_id, [bundle.FORMAT, plan.to_snapshot()])
-    _lay_out(run_id, snapshot, len(plan.steps))
+    _create_rows(run_id, snapshot, len(plan.steps))
     _invite(run_id)
     while _unfinished(snapshot, plan, progress):
         queueing.recover_stalled(TrainingStep)
@@ -66,7 +66,7 @@ def _unfinished(snapshot: str, plan: Plan, progress: Progress) -> bool:
 
 
 @transaction.atomic
-def _lay_out(run_id: int, snapshot: str, count: int) -> None:
+def _create_rows(run_id: int, snapshot: str, count: int) -> None:
     """Makes the rows, keeping what an earlier attempt finished on the very same data."""
     earlier = TrainingStep.objects.filter(run=run_id)
     same = earlier.filter(state=State.DONE, snapshot__contains=array_store.checksum_in(snapshot))

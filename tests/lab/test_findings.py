@@ -10,7 +10,7 @@ from recommender.engine.evaluation.survey import survey
 from recommender.engine.parts import Blend, Recipe, use
 from recommender.engine.training.pipeline import train
 from recommender.lab import findings
-from recommender.models import Findings, TrainingRun
+from recommender.models import RunDiagnostics, TrainingRun
 from tests import world
 from tests.lab.conftest import run
 
@@ -52,5 +52,5 @@ def test_a_run_goes_live_even_if_its_charts_cannot_be_made(catalogue, monkeypatc
     monkeypatch.setattr(findings, "survey", lambda data: 1 / 0)
     run("train", "--recipe=quick")
     assert TrainingRun.live()
-    assert not Findings.objects.exists()
+    assert not RunDiagnostics.objects.exists()
     assert "will have no charts" in caplog.text

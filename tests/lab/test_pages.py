@@ -13,7 +13,7 @@ from catalog.models import Film
 from recommender.admin import charts, reception
 from recommender.admin.charts.drawing import Axis
 from recommender.admin.charts.rates import LikeCounts
-from recommender.models import Explanation, Findings, TrainingRun
+from recommender.models import Explanation, RunDiagnostics, TrainingRun
 from recommender.serving import explanation_log
 from tests.lab.conftest import run
 
@@ -62,7 +62,7 @@ def test_the_preview_can_be_granted_by_itself(client, member):
 
 def test_a_run_shows_its_curves_and_weights(trained, admin_client):
     page = admin_client.get(reverse("admin:recommender_trainingrun_change", args=[trained.pk])).text
-    blends = Findings.objects.get(run=trained).blends.values()
+    blends = RunDiagnostics.objects.get(run=trained).blends.values()
     assert page.count("<polyline") == sum(len(blend["curves"]) for blend in blends) > 0
     assert "Signal weights" in page
     assert " style=" not in page
@@ -80,7 +80,7 @@ def test_runs_of_different_recipes_stand_side_by_side(trained, admin_client):
     quick = TrainingRun.live()
     assert admin_client.get(COMPARE).context["runs"] == [quick, trained]
 
-    Findings.objects.filter(run=quick).delete()
+    RunDiagnostics.objects.filter(run=quick).delete()
     page = admin_client.get(COMPARE, {"first": trained.pk}).text
     for each in (quick, trained):
         assert f"{each.quality[0]['rmse']:.4f}" in page

@@ -32,6 +32,8 @@ SESSIONS = {
 # What migrations change on purpose: a table's or a "table.column"'s new name, or None where its
 # content now has another form, which a test of behaviour must then cover.
 CHANGED = {
+    "recommender_findings": "recommender_rundiagnostics",
+    "django_content_type.model": None,  # The admin log's rows keep their types' ids.
     "accounts_importedfilm.said": "feedback",
     "socialaccount_socialaccount.uid": None,
     "accounts_importedfilm.before": None,
@@ -169,6 +171,17 @@ def test_a_tuned_model_serves_again_unasked_and_old_runs_keep_their_figures(site
     assert site.query(tuned, run) == [(1,)]
     [(quality,)] = site.query("SELECT quality FROM recommender_trainingrun WHERE id = 1")
     assert f"{json.loads(quality)[0]['rmse']:.3f}" in log_in(site, "owner").get(f"{RUNS}1/change/")
+
+
+def test_old_models_are_shown_as_outdated_and_their_files_are_replaced(site):
+    def old_files():
+        return [*site.home.glob("files/models/*.zip"), *site.home.glob("files/search/*.index")]
+
+    wait_until(lambda: not old_files(), "the old models and search index to go")
+    owner = log_in(site, "owner")
+    assert (owner.get(RUNS).count(">Outdated<"), owner.get(RUNS).count("Unreadable")) == (2, 0)
+    assert "Predicted stars" in owner.get(f"{RUNS}2/change/")  # its charts
+    assert "Ratings by stars" in owner.get("/admin/recommender/survey/")
 
 
 def test_an_old_import_is_undone_leaving_the_taps_and_the_other_import(site):
