@@ -4,7 +4,6 @@ import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
 from accounts.history.entries import Name
@@ -82,23 +81,23 @@ class Matcher:
 def settle_rivals(found: Mapping[Name, Found]) -> dict[Name, Found]:
     """Where names of different films lead to one film, only a single surest may have it unasked."""
     settled = dict(found)
-    claimed_as = defaultdict(set)  # by film and mark, among the matches that are at least as sure
-    single = sorted((n for n in found if len(found[n].ids) == 1), key=lambda n: found[n].doubt)
-    for doubt, group in groupby(single, lambda name: found[name].doubt):
-        names = list(group)
+    claims: dict[tuple[int, str], set[object]] = defaultdict(set)  # by film and kind of identifier
+    film_of = {name: each.ids[0] for name, each in found.items() if len(each.ids) == 1}
+    for doubt in sorted({each.doubt for each in found.values()}):
+        names = [name for name in film_of if found[name].doubt == doubt]
         for name in names:
-            for mark, value in _marks(name).items():
-                claimed_as[found[name].ids[0], mark] |= {value} - {None, ""}
-        for name in names if doubt != BY_ID else []:
-            # A film's exact title is its own, whatever a row with its id calls it.
-            marks = _marks(name).keys() - ({"title"} if doubt == Fit.EXACT else set())
-            if any(len(claimed_as[found[name].ids[0], mark]) > 1 for mark in marks):
+            for kind, identifier in _identifiers(name).items():
+                claims[film_of[name], kind] |= {identifier} - {None, ""}
+        for name in names:
+            disputed = {kind for kind in _identifiers(name) if len(claims[film_of[name], kind]) > 1}
+            if doubt == Fit.EXACT:
+                disputed.discard("title")  # whatever a row with the film's id calls it
+            if disputed and doubt != BY_ID:
                 settled[name] = found[name]._replace(needs_choice=True)
     return settled
 
 
-def _marks(name: Name) -> dict[str, object]:
-    """What tells one film from another."""
+def _identifiers(name: Name) -> dict[str, object]:
     title = (squash(name.title), name.year)
     return {"title": title, "address": name.address, "imdb": name.imdb_id, "tmdb": name.tmdb_id}
 

@@ -94,7 +94,7 @@ def _one_for_each_film(entries: list[Entry]) -> list[Entry]:
                 continue  # It cannot say which namesake it means, and other files list them all.
         mentions[name, television].append(feedback)
         notes[name] = notes.get(name) or note
-    return [Entry(n, combine(said), tv, note=notes[n]) for (n, tv), said in mentions.items()]
+    return [Entry(n, combine(own), tv, note=notes[n]) for (n, tv), own in mentions.items()]
 
 
 def _why_empty(reading: Reading) -> str:

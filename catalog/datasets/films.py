@@ -1,7 +1,5 @@
 """Lists of films, and the files that add to them."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

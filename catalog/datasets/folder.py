@@ -1,7 +1,5 @@
 """A data set's files, whether they lie in a folder or a ZIP."""
 
-from __future__ import annotations
-
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """MovieLens's three layouts, which MovieTweetings and operators' own files also use."""
 
-from __future__ import annotations
-
 import pandas as pd
 
 from catalog.datasets.films import DETAILS, FILM_ID, GENRES, TITLE, add_side_files, films_in

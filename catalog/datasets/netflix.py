@@ -1,7 +1,5 @@
 """The Netflix Prize: one file per film, or the same joined into combined_data_N.txt."""
 
-from __future__ import annotations
-
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc

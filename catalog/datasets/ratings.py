@@ -1,7 +1,5 @@
 """Ratings files, and the checks that every set's ratings go through."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from pathlib import Path
 

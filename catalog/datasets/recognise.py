@@ -1,4 +1,4 @@
-from __future__ import annotations
+"""Tells a set's layout from the names of its files."""
 
 from collections.abc import Callable
 from pathlib import Path

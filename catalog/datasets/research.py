@@ -1,7 +1,5 @@
 """Sets that the papers are measured on, but that have no film titles to show."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 

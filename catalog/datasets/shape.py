@@ -1,7 +1,5 @@
 """The one shape that every data set is read into."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np

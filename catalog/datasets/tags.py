@@ -1,7 +1,5 @@
 """Viewers' tags and MovieLens's tag genome."""
 
-from __future__ import annotations
-
 import pandas as pd
 
 from catalog.datasets.folder import Folder

@@ -1,7 +1,5 @@
 """One spelling for each genre, whichever set it comes from."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -64,7 +62,7 @@ def genres_in(descriptions: Iterable[str]) -> list[str]:
     """Find the known genres in phrases such as "romantic comedy film" and "neo-noir"."""
     found = set()
     for description in descriptions:
-        said = words(description)
-        keys = (*said, *map("".join, pairwise(said)))
+        spelt = words(description)
+        keys = (*spelt, *map("".join, pairwise(spelt)))
         found |= {(SPELLINGS | ADJECTIVES).get(key) for key in keys}
     return sorted(name for name in found if name)

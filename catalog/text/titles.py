@@ -1,7 +1,5 @@
 """Titles as people say them, from titles as catalogues file them."""
 
-from __future__ import annotations
-
 import html
 import re
 import unicodedata

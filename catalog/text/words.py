@@ -1,7 +1,5 @@
 """Text reduced to what people mean by it: no case, accents or punctuation."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable

@@ -37,17 +37,17 @@ def _film(row: ExportRow) -> Entry:
     ids = row.id("imdbId"), row.id("tmdbId"), row.id("movieId")
     name = Name(title, row.year(), *ids, other, address, _flag(row, "undecided"))
     liked, disliked, stars = _flag(row, "liked"), _flag(row, "disliked"), row.stars("stars")
-    said: dict[str, Any] = {n: _flag(row, n) for n in ("seen", "watchlist", "dismissed", "muted")}
-    if (liked and disliked) or (said["watchlist"] and said["dismissed"]):
+    fields: dict[str, Any] = {n: _flag(row, n) for n in ("seen", "watchlist", "dismissed", "muted")}
+    if (liked and disliked) or (fields["watchlist"] and fields["dismissed"]):
         raise BadRow("its flags contradict each other")
-    said |= {criterion: row.stars(criterion) for criterion in CRITERIA}
-    if not (liked or disliked or stars or any(said.values())):
+    fields |= {criterion: row.stars(criterion) for criterion in CRITERIA}
+    if not (liked or disliked or stars or any(fields.values())):
         raise BadRow("it says nothing about the film")
     # The exact times are this site's own, so even one on 1 January 1970 comes back.
     if liked or disliked or stars:
-        said["rated_at"] = row.date("rated_at", earliest=0) or row.date("rated")
-    said["updated_at"] = row.date("updated_at", earliest=0) or said.get("rated_at")
-    return Entry(name, DatedFeedback(thumb=liked - disliked, stars=stars, **said))
+        fields["rated_at"] = row.date("rated_at", earliest=0) or row.date("rated")
+    fields["updated_at"] = row.date("updated_at", earliest=0) or fields.get("rated_at")
+    return Entry(name, DatedFeedback(thumb=liked - disliked, stars=stars, **fields))
 
 
 def _flag(row: ExportRow, name: str) -> bool:
