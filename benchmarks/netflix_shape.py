@@ -58,7 +58,7 @@ def main() -> None:
     print(f"{seconds:.0f} s, peaking at {peak_gigabytes():.1f} GB")
     print(
         f"RMSE for new viewers: {rmse(np.concatenate(predicted), hidden.stars):.3f},",
-        f"against {rmse(data.usual_stars[hidden.films], hidden.stars):.3f} for films' means",
+        f"against {rmse(data.damped_means[hidden.films], hidden.stars):.3f} for films' means",
     )
 
 

@@ -125,7 +125,7 @@ class Dataset:
         return self.per_film()
 
     @cached_property
-    def usual_stars(self) -> Floats:
+    def damped_means(self) -> Floats:
         """Each film's mean stars, drawn to the overall mean where it has few ratings."""
         return self.mean + self.per_film(self.stars - self.mean) / (self.counts + FILM_DOUBT)
 

@@ -39,21 +39,21 @@ class Blend:
     signals: tuple[Part, ...]
     combiner: Part
     # How many films each of these columns puts on the shortlist that all signals then score.
-    scouts: dict[str, int] = field(default_factory=dict)
+    retrievers: dict[str, int] = field(default_factory=dict)
     # Fixed weights on top of the combiner, for what viewers want and ratings cannot teach.
-    leanings: dict[str, float] = field(default_factory=dict)
+    boosts: dict[str, float] = field(default_factory=dict)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Blend":
         signals = tuple(Part(**part) for part in stored["signals"])
-        return cls(signals, Part(**stored["combiner"]), stored["scouts"], stored["leanings"])
+        return cls(signals, Part(**stored["combiner"]), stored["retrievers"], stored["boosts"])
 
     def without(self, *names: str) -> "Blend":
         def kept(by_column: dict[str, Any]) -> dict[str, Any]:
             return {key: own for key, own in by_column.items() if key.split(".")[0] not in names}
 
         signals = tuple(part for part in self.signals if part.name not in names)
-        return Blend(signals, self.combiner, kept(self.scouts), kept(self.leanings))
+        return Blend(signals, self.combiner, kept(self.retrievers), kept(self.boosts))
 
     def changed(self, name: str, **settings: Any) -> "Blend":
         """The same blend, with other settings for the signal of that name."""

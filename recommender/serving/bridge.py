@@ -18,7 +18,7 @@ from recommender.engine.data.scale import CRITERIA, DISLIKE, DUD, LIKE, LIKED
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import Viewer
 from recommender.engine.serving import untrained
-from recommender.engine.serving.cold_start import MOST_STAND_INS, SKETCHED
+from recommender.engine.serving.cold_start import ATTRIBUTES, MOST_PROXIES
 from recommender.engine.serving.model import Model
 from recommender.engine.serving.recommender import Recommender
 from recommender.serving.unix_time import EpochSeconds
@@ -60,12 +60,12 @@ def viewer_of_guest(thumbs: Mapping[int, Thumb]) -> Viewer:
 
 def recommender_for(model: Model, viewer: Viewer) -> Recommender:
     """A recommender for which films added since it was trained count too."""
-    newer = viewer.film_ids[model.metadata.rows(viewer.film_ids) < 0][-MOST_STAND_INS:]
+    newer = viewer.film_ids[model.metadata.rows(viewer.film_ids) < 0][-MOST_PROXIES:]
     if not len(newer):
         return model.recommender_for(viewer)
-    films = Film.objects.filter(pk__in=newer.tolist()).values_list("pk", *SKETCHED)
+    films = Film.objects.filter(pk__in=newer.tolist()).values_list("pk", *ATTRIBUTES)
     return model.recommender_for(
-        viewer, {pk: dict(zip(SKETCHED, own, strict=True)) for pk, *own in films}
+        viewer, {pk: dict(zip(ATTRIBUTES, own, strict=True)) for pk, *own in films}
     )
 
 

@@ -42,7 +42,7 @@ def test_each_pick_cites_the_taste_that_it_belongs_to(model):
 def test_a_named_person_worked_on_both_films(model):
     catalogue = planted.catalogue()
     # In the made-up world people make no difference, so give them one.
-    blend = replace(model.order.blend, leanings={"content.directors": 9, "content.cast": 9})
+    blend = replace(model.order.blend, boosts={"content.directors": 9, "content.cast": 9})
     model = replace(model, order=replace(model.order, blend=blend))
     recommender = model.recommender_for(viewer(HORROR[:3] + COMEDY[:3]))
     named = [pick for pick in recommender.explain(HORROR[3:] + COMEDY[3:]) if pick.reason.person]

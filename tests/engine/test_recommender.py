@@ -22,7 +22,7 @@ def share(ids, genre):
 @pytest.fixture(scope="module", params=["trained", "untrained"])
 def either(request, model):
     data = planted.dataset()
-    first = untrained_model(data.catalogue, data.counts, data.usual_stars)
+    first = untrained_model(data.catalogue, data.counts, data.damped_means)
     return model if request.param == "trained" else first
 
 

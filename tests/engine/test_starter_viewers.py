@@ -64,13 +64,13 @@ def test_a_parent_gets_family_films_and_no_horror(starter):
 def test_an_art_house_viewer_gets_admired_films_that_few_have_seen(starter):
     picks = starter.top_ten(ART)
     assert np.median(starter.data.counts[picks]) < 50
-    assert starter.data.usual_stars[picks].mean() > 3.8
+    assert starter.data.damped_means[picks].mean() > 3.8
 
 
 def test_someone_who_disliked_blockbusters_gets_good_films_of_other_kinds(starter):
     picks = starter.top_ten(LOUD, stars=1.5)
     assert starter.count(picks, "Action") <= 3
-    assert starter.data.usual_stars[picks].mean() > 3.9
+    assert starter.data.damped_means[picks].mean() > 3.9
 
 
 @pytest.mark.parametrize("likes", [HORROR, FAMILY, ART, WIZARDS, []])

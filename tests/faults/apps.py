@@ -20,7 +20,7 @@ def use_a_light_recipe():
     from recommender.engine.recipes import DEFAULT, RECIPES
 
     blend = Blend((use("basics"),), use("weighted_sum"))
-    order = replace(blend, scouts={"basics.fame": 30})
+    order = replace(blend, retrievers={"basics.fame": 30})
     RECIPES[DEFAULT] = replace(RECIPES[DEFAULT], stars=blend, order=order)
 
 

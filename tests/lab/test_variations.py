@@ -9,8 +9,8 @@ from recommender.engine.recipes import RECIPES
 BLEND = Blend(
     (use("basics"), use("factors")),
     use("weighted_sum"),
-    scouts={"basics.fame": 5, "factors.stars": 5},
-    leanings={"factors.stars": 1},
+    retrievers={"basics.fame": 5, "factors.stars": 5},
+    boosts={"factors.stars": 1},
 )
 BOTH = Recipe("both", "", BLEND, BLEND)
 

@@ -94,7 +94,7 @@ def test_members_who_tap_at_random_do_not_hold_a_sound_model_back(trained, rando
 
 def test_a_broken_model_is_held_back_even_among_random_taps(trained, random_taps, monkeypatch):
     sound = RECIPES[DEFAULT]
-    backwards = replace(sound.order, leanings={"factors.above_usual": -100})
+    backwards = replace(sound.order, boosts={"factors.above_usual": -100})
     monkeypatch.setitem(RECIPES, DEFAULT, replace(sound, order=backwards))
     run = train_now(DEFAULT, lambda stage, fraction: None)
     assert run.status == "Held back"

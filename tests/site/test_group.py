@@ -27,7 +27,7 @@ class Opinions:
     order: np.ndarray
     predicted: np.ndarray
 
-    def shortlist(self, among):
+    def candidates(self, among):
         return among.tolist()
 
     def scores(self, ids):

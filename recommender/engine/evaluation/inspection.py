@@ -49,8 +49,8 @@ def _sample(ensemble: Ensemble, data: Dataset) -> list[Floats]:
         history = data.history(viewer)
         unseen = ~np.isin(np.arange(data.shape[1]), history.films)
         unseen |= not unseen.any()
-        if ensemble.blend.scouts:
-            films = ensemble.scout(history, data.shape[1]).shortlist(unseen)
+        if ensemble.blend.retrievers:
+            films = ensemble.scout(history, data.shape[1]).candidates(unseen)
         else:
             films = np.flatnonzero(unseen)[best(data.counts[unseen], FILMS)]
         lists.append(ensemble.features(history, films)[0])

@@ -61,7 +61,7 @@ class Popular:
     def stars(
         self, row: int, viewer: Viewer, films: Ints, when: Floats | None
     ) -> dict[str, Floats]:
-        return {self.name: self.training.usual_stars[films]}
+        return {self.name: self.training.damped_means[films]}
 
     def picks(self, row: int, viewer: Viewer) -> Ints:
         return first_unseen(self._ranked, viewer, self.training)

@@ -21,7 +21,7 @@ RECIPE = Recipe(
             use_if_possible("strengths"),
         ),
         use("network"),
-        scouts={
+        retrievers={
             "gru.will_like": 80,
             "ease.lately": 100,
             "succession.lately": 50,
@@ -31,7 +31,7 @@ RECIPE = Recipe(
             "debuts.debut": 25,
             "content.directors": 10,
         },
-        leanings={
+        boosts={
             # Against duds: ratings show what people watched, which is not always what they enjoyed.
             "factors.above_usual": 0.7,
             "strengths.fit": 1.5,

@@ -36,7 +36,7 @@ class Scouting:
     sweeps: list[Sweep]
     quotas: list[int]
 
-    def shortlist(self, *pools: Mask, version: int = 0, at_least: int = 0) -> Ints:
+    def candidates(self, *pools: Mask, version: int = 0, at_least: int = 0) -> Ints:
         """Each scout's quota from each pool of films, in order of row."""
         chosen = np.zeros(len(pools[0]), bool)
         first, wanted = self.sweeps[0], max(self.quotas[0], at_least)

@@ -10,27 +10,27 @@ from recommender.engine.data.labels import Labels
 from recommender.engine.serving.film_metadata import FilmMetadata
 
 # A film's "genres", "directors" and "cast".
-Sketch: TypeAlias = Mapping[str, Sequence[str]]
+Attributes: TypeAlias = Mapping[str, Sequence[str]]
 
-SKETCHED = {"genres": 1.0, "directors": 0.6, "cast": 0.4}  # with their weights
+ATTRIBUTES = {"genres": 1.0, "directors": 0.6, "cast": 0.4}  # with their weights
 FAME_WEIGHT = 0.03  # The model knows more about a film with many ratings.
-MOST_STAND_INS = 20  # the latest; each costs a pass over the catalogue
+MOST_PROXIES = 20  # the latest; each costs a pass over the catalogue
 
 
 def rows_with_stand_ins(
-    metadata: FilmMetadata, film_ids: Ints, sketches: Mapping[int, Sketch]
+    metadata: FilmMetadata, film_ids: Ints, sketches: Mapping[int, Attributes]
 ) -> Ints:
     """Each film's row or its stand-in's; -1 where it has neither."""
     rows = metadata.rows(film_ids)
-    for position in np.flatnonzero(rows < 0)[-MOST_STAND_INS:]:
+    for position in np.flatnonzero(rows < 0)[-MOST_PROXIES:]:
         if sketch := sketches.get(int(film_ids[position])):
             rows[position] = _stand_in(metadata, sketch)
     return rows
 
 
-def _stand_in(metadata: FilmMetadata, sketch: Sketch) -> int:
+def _stand_in(metadata: FilmMetadata, sketch: Attributes) -> int:
     likeness = np.zeros(len(metadata))
-    for kind, weight in SKETCHED.items():
+    for kind, weight in ATTRIBUTES.items():
         labels: Labels = getattr(metadata, kind)
         likeness += weight * labels.overlap(labels.find(sketch[kind]), len(sketch[kind]))
     if not likeness.any():

@@ -51,8 +51,8 @@ class Ensemble:
         }
 
     @cached_property
-    def _leanings(self) -> Floats:
-        return np.array([self.blend.leanings.get(name, 0) for name in self.columns], np.float32)
+    def _boosts(self) -> Floats:
+        return np.array([self.blend.boosts.get(name, 0) for name in self.columns], np.float32)
 
     def features(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         """Versions of the history × films × columns."""
@@ -62,19 +62,19 @@ class Ensemble:
 
     def combine(self, features: Floats) -> Floats:
         rows = features.reshape(-1, features.shape[-1])
-        leaning = (rows - self.combiner.arrays["centre"]) @ self._leanings
-        return (self.combiner.predict(rows) + leaning).reshape(features.shape[:-1])
+        boost = (rows - self.combiner.arrays["centre"]) @ self._boosts
+        return (self.combiner.predict(rows) + boost).reshape(features.shape[:-1])
 
     def contributions(self, features: Floats) -> Floats:
-        leanings = (features - self.combiner.arrays["centre"]) * self._leanings
-        return self.combiner.contributions(features) + leanings
+        boosts = (features - self.combiner.arrays["centre"]) * self._boosts
+        return self.combiner.contributions(features) + boosts
 
     def scout(self, history: History, catalogue_size: int) -> Scouting:
-        if not self.blend.scouts:
+        if not self.blend.retrievers:
             scores = self.combine(self.features(history, np.arange(catalogue_size)))
             return Scouting([Sweep.of(scores)], [PLAIN_SHORTLIST])
-        sweeps = [self._sweep(scout, history, catalogue_size) for scout in self.blend.scouts]
-        return Scouting(sweeps, list(self.blend.scouts.values()))
+        sweeps = [self._sweep(scout, history, catalogue_size) for scout in self.blend.retrievers]
+        return Scouting(sweeps, list(self.blend.retrievers.values()))
 
     def _sweep(self, scout: str, history: History, catalogue_size: int) -> Sweep:
         name, column = scout.split(".")

@@ -17,7 +17,7 @@ def fame_lean(metadata: FilmMetadata, obscurity: float) -> Floats:
     if not obscurity:
         return np.zeros(len(metadata), np.float32)
     fame = np.log(np.maximum(metadata.counts / metadata.counts.max(initial=1), GEM_FAME))
-    return MERIT_WEIGHT * max(obscurity, 0) * metadata.usual_stars - FAME_WEIGHT * obscurity * fame
+    return MERIT_WEIGHT * max(obscurity, 0) * metadata.damped_means - FAME_WEIGHT * obscurity * fame
 
 
 def favourites(lean: Floats, allowed: Mask) -> Mask:

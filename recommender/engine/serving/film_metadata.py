@@ -21,14 +21,14 @@ class FilmMetadata:
 
     @classmethod
     def of(cls, data: Dataset) -> "FilmMetadata":
-        return cls.from_totals(data.catalogue, data.counts, data.usual_stars)
+        return cls.from_totals(data.catalogue, data.counts, data.damped_means)
 
     @classmethod
-    def from_totals(cls, films: Films, counts: Floats, usual_stars: Floats) -> "FilmMetadata":
+    def from_totals(cls, films: Films, counts: Floats, damped_means: Floats) -> "FilmMetadata":
         arrays = {
             "ids": films.ids,
             "counts": counts,
-            "usual_stars": usual_stars,
+            "damped_means": damped_means,
             "first_parts": films.first_parts,
         }
         arrays |= films.genre_labels.pack("genres")
@@ -48,8 +48,8 @@ class FilmMetadata:
         return self.arrays["counts"]
 
     @property
-    def usual_stars(self) -> Floats:
-        return self.arrays["usual_stars"]
+    def damped_means(self) -> Floats:
+        return self.arrays["damped_means"]
 
     @property
     def first_parts(self) -> Ints:
@@ -68,7 +68,7 @@ class FilmMetadata:
 
     @cached_property
     def acclaimed(self) -> Mask:
-        return self.usual_stars >= ACCLAIMED_STARS
+        return self.damped_means >= ACCLAIMED_STARS
 
     def rows(self, ids: object) -> Ints:
         """Each id's row, or -1 for a film that is newer than the model."""

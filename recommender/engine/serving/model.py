@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from recommender.engine.history import Viewer
-from recommender.engine.serving.cold_start import Sketch
+from recommender.engine.serving.cold_start import Attributes
 from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.recommender import Recommender
@@ -22,7 +22,7 @@ class Model:
     order: Ensemble | None
 
     def recommender_for(
-        self, viewer: Viewer, sketches: Mapping[int, Sketch] | None = None
+        self, viewer: Viewer, sketches: Mapping[int, Attributes] | None = None
     ) -> Recommender:
         """`sketches` describes, by id, the viewer's films that are newer than the model."""
         memory = self._likeness_memory

@@ -9,7 +9,7 @@ from recommender.engine.data.scale import HIGHEST, LOWEST, NO_VERDICT
 from recommender.engine.history import Viewer, average
 from recommender.engine.serving import similar
 from recommender.engine.serving.chosen_genres import genre_pull
-from recommender.engine.serving.cold_start import Sketch, rows_with_stand_ins
+from recommender.engine.serving.cold_start import Attributes, rows_with_stand_ins
 from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.serving.explaining import Explainer
 from recommender.engine.serving.film_metadata import FilmMetadata
@@ -30,7 +30,7 @@ class Recommender:
         stars: Ensemble,
         order: Ensemble | None,
         viewer: Viewer,
-        sketches: Mapping[int, Sketch],
+        sketches: Mapping[int, Attributes],
         memory: similar.Memory,
     ) -> None:
         self._facts, self._stars, self._memory = metadata, stars, memory
@@ -68,9 +68,9 @@ class Recommender:
             picks += np.setdiff1d(np.asarray(among)[self._facts.rows(among) < 0], taken).tolist()
         return picks[:count]
 
-    def shortlist(self, *, among: Ids | None = None, exclude: Collection[int] = ()) -> list[int]:
+    def candidates(self, *, among: Ids | None = None, exclude: Collection[int] = ()) -> list[int]:
         """The few hundred films that are worth scoring for this viewer, in no order."""
-        return self._ids(self._selection().shortlist(self._allowed(among, exclude)))
+        return self._ids(self._selection().candidates(self._allowed(among, exclude)))
 
     def similar(
         self,

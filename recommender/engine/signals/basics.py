@@ -20,14 +20,14 @@ class Basics(Signal):
     predicts_stars = True
 
     def learn(self, data: Dataset) -> Arrays:
-        return self.from_totals(data.catalogue, data.counts, data.usual_stars)
+        return self.from_totals(data.catalogue, data.counts, data.damped_means)
 
     @staticmethod
-    def from_totals(films: Films, counts: Floats, usual_stars: Floats) -> Arrays:
+    def from_totals(films: Films, counts: Floats, damped_means: Floats) -> Arrays:
         return {
             **pack("genres", films.genre_labels.tf_idf()),
             "fame": np.log((counts + 1) / (counts.max(initial=0) + 1)),
-            "usual": usual_stars,
+            "film_means": damped_means,
         }
 
     @cached_property
@@ -35,7 +35,7 @@ class Basics(Signal):
         return unpack("genres", self.arrays)
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        usual = self.arrays["usual"]
+        usual = self.arrays["film_means"]
         leniency = average(history.verdicts, (history.stars - usual[history.films])[:, None], 5)
         warmth = (history.stars[:, None] - 3) / 2
         taste = average(history.recency(30), warmth * self._genres[history.films].toarray(), 1)

@@ -32,7 +32,7 @@ class Content(Signal):
             **pack("directors", films.director_labels.tf_idf()),
             **pack("cast", films.cast_labels.tf_idf()),
             "genres": films.genre_labels.tf_idf().toarray(),
-            "usual": data.usual_stars,
+            "film_means": data.damped_means,
         }
 
     @cached_property
@@ -65,7 +65,10 @@ class Content(Signal):
         """
         likes = np.array([history.recency(60), history.recency(3)]) * history.liked
         likes /= 1 + likes.sum(axis=2, keepdims=True)
-        surprise, judged = history.stars - self.arrays["usual"][history.films], history.verdicts
+        surprise, judged = (
+            history.stars - self.arrays["film_means"][history.films],
+            history.verdicts,
+        )
         leniency = average(judged, surprise[:, None], 3)
         return np.array([*likes, judged * (surprise - leniency), judged])
 

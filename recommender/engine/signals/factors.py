@@ -21,7 +21,7 @@ NOISE_DOUBT = 12.0  # imaginary ratings of average noisiness that every viewer s
 
 class FoldedIn(NamedTuple):
     vectors: Floats  # the viewer's most likely ones: samples × versions × (rank + 1)
-    usual_stars: Floats  # versions × 1
+    damped_means: Floats  # versions × 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +75,7 @@ class Factors(Signal):
         guesses += viewer.vectors[..., -1:] + self.arrays["mean"]
         stars = guesses.mean(axis=0)
         doubt = np.sqrt(np.square(guesses - stars).mean(axis=0))
-        return side_by_side(history, films, stars, stars - viewer.usual_stars, doubt)
+        return side_by_side(history, films, stars, stars - viewer.damped_means, doubt)
 
     def fitted(self, history: History) -> Floats:
         """The stars of `score` for the history's own films, without expanding their samples."""

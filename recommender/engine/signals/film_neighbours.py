@@ -41,7 +41,10 @@ class FilmNeighbours(Neighbourhood):
             cosines.data[itself | (cosines.data < 0)] = 0
             cosines.eliminate_zeros()
             blocks.append(strongest(cosines, self.neighbours))
-        return {**pack("speaks_for", sparse.csr_array(sparse.vstack(blocks).T)), "usual": usual}
+        return {
+            **pack("speaks_for", sparse.csr_array(sparse.vstack(blocks).T)),
+            "film_means": usual,
+        }
 
     @cached_property
     def _speaks_for(self) -> sparse.csr_array:

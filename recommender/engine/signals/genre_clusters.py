@@ -23,11 +23,11 @@ class GenreClusters(Signal):
     def learn(self, data: Dataset) -> Arrays:
         genres = data.catalogue.genre_labels.matrix.toarray()
         clusters = nearest(genres, find_centres(genres, self.clusters, self.seed))
-        return {"clusters": clusters.astype(np.int32), "usual": fit_baseline(data)[0]}
+        return {"clusters": clusters.astype(np.int32), "film_means": fit_baseline(data)[0]}
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         clusters = self.arrays["clusters"]
-        _, surprises = read_history(history, self.arrays["usual"])
+        _, surprises = read_history(history, self.arrays["film_means"])
         members = np.eye(self.clusters, dtype=np.float32)[clusters[history.films]]
         verdict = surprises @ members / (history.verdicts @ members + self.doubt)
         share = average(history.weights, members, self.doubt)

@@ -44,7 +44,7 @@ class Kindred(Signal):
         return {
             **pack("tastes", sparse.csr_array(tastes.T)),
             **pack("likes", sparse.csr_array(likes.T)),
-            "usual": likes.sum(axis=0) / max(len(raters), 1),
+            "film_means": likes.sum(axis=0) / max(len(raters), 1),
             "rarity": rarity,
         }
 
@@ -58,7 +58,7 @@ class Kindred(Signal):
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         votes, totals = history.remembered(self, self._votes)
-        usual = self.arrays["usual"][films]
+        usual = self.arrays["film_means"][films]
         # With nothing to go on, only the faintest vote is left, which is everyone's.
         liked = self._likes.times(films, votes).T + FAINTEST_VOTE * usual
         liked = np.log(liked / (totals + FAINTEST_VOTE) + 0.003)

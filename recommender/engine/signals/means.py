@@ -27,14 +27,14 @@ class Means(Signal):
     def learn(self, data: Dataset) -> Arrays:
         return {
             "mean": np.array([data.mean], np.float32),
-            "usual": fit_baseline(data)[0],
+            "film_means": fit_baseline(data)[0],
             # A share, so that it means the same in a model fitted on more of the ratings.
             "fame": np.log1p(data.counts / max(len(data), 1) * 1e5),
         }
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        leniency, surprises = read_history(history, self.arrays["usual"])
-        usual = self.arrays["usual"][films]
+        leniency, surprises = read_history(history, self.arrays["film_means"])
+        usual = self.arrays["film_means"][films]
         length = history.verdicts.sum(axis=1, keepdims=True)
         spread = np.sqrt(((surprises**2).sum(axis=1, keepdims=True) + 3) / (length + 3))
         of_film = usual - self.arrays["mean"]

@@ -54,7 +54,7 @@ class Popularity(Signal):
             share(week) - share(season),
             _surge(data),
             share(interest * season * voice * returning),
-            data.usual_stars - data.mean,
+            data.damped_means - data.mean,
             data.per_film(duds - duds.sum() / max(len(data), 1)) / (data.counts + FILM_DOUBT),
             share(np.ones(len(data))),
             first_rated,

@@ -45,7 +45,7 @@ class PrivateNeighbours(Neighbourhood):
         return {
             **pack("genres", data.catalogue.genre_labels.tf_idf()),
             "counts": np.round(counts * RATINGS_PER_WEIGHT),
-            "usual": usual,
+            "film_means": usual,
             "tastes": tastes,
         }
 

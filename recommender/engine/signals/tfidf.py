@@ -35,7 +35,7 @@ class Tfidf(Neighbourhood):
             (self.cast, films.cast_labels.tf_idf()),
         ]
         vectors = sparse.hstack([np.sqrt(weight) * field for weight, field in fields], "csr")
-        return {**pack("vectors", vectors), "usual": fit_baseline(data)[0]}
+        return {**pack("vectors", vectors), "film_means": fit_baseline(data)[0]}
 
     @cached_property
     def _vectors(self) -> sparse.csr_array:

@@ -36,7 +36,7 @@ class ViewerNeighbours(Signal):
         return {
             **pack("surprises", sparse.csr_array(matrix.T)),
             "lengths": np.sqrt(matrix.power(2).sum(axis=1) + self.shrinkage),
-            "usual": usual,
+            "film_means": usual,
         }
 
     @cached_property
@@ -44,7 +44,7 @@ class ViewerNeighbours(Signal):
         return unpack("surprises", self.arrays)
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        usual = self.arrays["usual"]
+        usual = self.arrays["film_means"]
         leniency, surprises = read_history(history, usual)
         lengths = np.sqrt((surprises**2).sum(axis=1, keepdims=True) + self.shrinkage)
         cosines = surprises @ self._surprises[history.films] / lengths / self.arrays["lengths"]

@@ -92,7 +92,7 @@ def _assemble_private(recipe: Recipe, data: Dataset, fitted: Arrays) -> tuple[Mo
     """Built from the signal's noisy arrays alone. A held-out score would leak, so there is none."""
     stars = unstacked(recipe.stars, fitted)
     (released,) = (signal.arrays for signal in stars.signals.values())
-    metadata = FilmMetadata.from_totals(data.catalogue, released["counts"], released["usual"])
+    metadata = FilmMetadata.from_totals(data.catalogue, released["counts"], released["film_means"])
     report = Report(None, {}, viewers=data.shape[0], films=data.shape[1], ratings=len(data))
     return Model(recipe.name, metadata, stars, None), report
 

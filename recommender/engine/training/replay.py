@@ -76,19 +76,19 @@ def _moments(
     for version, cut in enumerate(cuts):
         unseen = np.ones(films, bool)
         unseen[history.films[:cut]] = False
-        shortlist = scouting.shortlist(unseen, version=version)
-        shortlists.append(np.union1d(shortlist, strangers[unseen[strangers]]))
+        candidates = scouting.candidates(unseen, version=version)
+        shortlists.append(np.union1d(candidates, strangers[unseen[strangers]]))
     asked = np.unique(np.concatenate(shortlists))
     features = ensemble.features(past, asked)
     moments = []
-    for version, (cut, shortlist) in enumerate(zip(cuts, shortlists, strict=True)):
+    for version, (cut, candidates) in enumerate(zip(cuts, shortlists, strict=True)):
         ahead = np.arange(cut, len(history))
         tomorrow = ahead[history.times[ahead] >= history.times[cut - 1] + DAY]
         moments.append(
             Moment(
-                features[version, np.searchsorted(asked, shortlist)],
-                _worth(history, ahead[:TOP], shortlist),
-                _worth(history, tomorrow[:TOP], shortlist),
+                features[version, np.searchsorted(asked, candidates)],
+                _worth(history, ahead[:TOP], candidates),
+                _worth(history, tomorrow[:TOP], candidates),
             )
         )
     return moments
@@ -102,9 +102,9 @@ def _disguise(history: History, random: np.random.Generator) -> History:
     return history.as_likes() if chance > 1 - DISGUISED_SHARE else history
 
 
-def _worth(history: History, positions: Ints, shortlist: Ints) -> Floats:
+def _worth(history: History, positions: Ints, candidates: Ints) -> Floats:
     liked = history.films[positions[history.liked[positions]]]
-    return np.isin(shortlist, liked) / np.float32(max(ideal_gain(len(liked)), 1))
+    return np.isin(candidates, liked) / np.float32(max(ideal_gain(len(liked)), 1))
 
 
 def examples(moments: list[Moment]) -> list[Examples]:

@@ -32,7 +32,7 @@ def stack_stars(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, 
     }
     errors[ENSEMBLE] = rmse(trial.combine(test.features), test.targets)
     kept = splits[-1].known(data)
-    errors[POPULARITY] = rmse(data.where(kept).usual_stars[data.films[~kept]], data.stars[~kept])
+    errors[POPULARITY] = rmse(data.where(kept).damped_means[data.films[~kept]], data.stars[~kept])
     return combined(blend, fitted[None], [part for fold in folds for part in fold]), errors
 
 

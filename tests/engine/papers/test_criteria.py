@@ -22,7 +22,7 @@ def test_the_recipe_declines_ratings_without_criteria_and_says_why(data):
 
 def test_an_optional_signal_joins_once_there_are_enough_scores(data, scored):
     signals = (use("als"), use_if_possible("strengths"))
-    recipe = Recipe("own", "", Blend(signals, use("weighted_sum"), leanings={"strengths.fit": 1}))
+    recipe = Recipe("own", "", Blend(signals, use("weighted_sum"), boosts={"strengths.fit": 1}))
     few = np.where(np.arange(len(data))[:, None] < 99, scored.criteria, np.nan)
 
     for lacking in (data, replace(data, criteria=few)):

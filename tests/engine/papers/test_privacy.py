@@ -53,7 +53,7 @@ def test_one_person_moves_each_released_sum_by_at_most_one(data, ratings):
     )
 
     def sums(own):
-        return *film_totals(own), agreement(own, data.usual_stars, np.arange(200))
+        return *film_totals(own), agreement(own, data.damped_means, np.arange(200))
 
     for before, after in zip(sums(data), sums(joined), strict=True):
         assert np.linalg.norm(after - before) <= 1 + 1e-4
@@ -83,7 +83,7 @@ def test_ratings_reach_the_model_only_through_noise_that_adds_up_to_the_budget(d
 
 
 def test_with_a_lavish_budget_the_film_averages_are_nearly_exact(data):
-    usual = private_neighbours.PrivateNeighbours(epsilon=500).fit(data).arrays["usual"]
+    usual = private_neighbours.PrivateNeighbours(epsilon=500).fit(data).arrays["film_means"]
 
     watched = data.counts >= 20
-    assert np.corrcoef(usual[watched], data.usual_stars[watched])[0, 1] > 0.9
+    assert np.corrcoef(usual[watched], data.damped_means[watched])[0, 1] > 0.9

@@ -15,7 +15,7 @@ from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 class Neighbourhood(Signal):
     """stars = baseline + Σ likeness × surprise / (Σ likeness + doubt), over the viewer's films.
 
-    Its arrays include "usual", each film's usual stars.
+    Its arrays include "film_means", each film's usual stars.
     """
 
     columns = {"stars": RISING, "support": FREE}
@@ -28,7 +28,7 @@ class Neighbourhood(Signal):
         """`weights` (rows × watched) times the likeness of `watched` to `films`."""
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        usual = self.arrays["usual"]
+        usual = self.arrays["film_means"]
         leniency, surprises = read_history(history, usual)
         weights = np.vstack([surprises, history.verdicts])
         votes, support = np.split(self.likeness_sums(weights, history.films, films), 2)

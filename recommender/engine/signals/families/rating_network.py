@@ -87,14 +87,14 @@ class StarsNetwork(Signal):
         curve = training.optimise(network, loss, steps=steps, rate=self.rate, decay=self.decay)
         weights = {**nest("head", training.to_arrays(head)), "films": table.vectors()}
         stored = compress(weights, pruned=self.pruned, int8=self.int8)
-        return {**stored, **curve, **nest("coding", coding), "usual": usual}
+        return {**stored, **curve, **nest("coding", coding), "film_means": usual}
 
     @cached_property
     def _head(self) -> Any:
         return training.from_arrays(self.head(), expand(unnest("head", self.arrays)))
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        usual = self.arrays["usual"]
+        usual = self.arrays["film_means"]
         leniency, surprises = read_history(history, usual)
         owners, places = np.nonzero(history.kept)
         age = encode([history.person], unnest("coding", self.arrays))[:, 0]
