@@ -3,7 +3,7 @@
     python -m benchmarks.ablation FOLDER...
 
 Only the earliest 80% of each set is used, so the result may guide choices. The signals are fitted
-once; the combiner is fitted again without each, and orders the same held-out shortlists.
+once; the combiner is fitted again without each, and orders the same held-out candidates.
 """
 
 import sys
@@ -29,11 +29,11 @@ def ablate(folder: Path) -> dict[str, float]:
     steps = [step for step in steps if step.split]
     with pipeline.fitting_pool(steps) as pool:
         fitted = list(pool.map(lambda step: step.run(data), steps))
-    lessons, test, _ = stacking.replayed(blend, data, pipeline.by_split(steps, fitted, "order"))
+    examples, test, _ = stacking.replayed(blend, data, pipeline.by_split(steps, fitted, "order"))
     gains = {}
     for name in ["", *(part.name for part in blend.signals)]:
         kept = [not column.startswith(f"{name}.") for column in Ensemble(blend, {}).columns]
-        fewer = [replace(lesson, features=lesson.features[:, kept]) for lesson in lessons]
+        fewer = [replace(each, features=each.features[:, kept]) for each in examples]
         trial = stacking.combined(blend.without(name), {}, fewer)
         gains[name] = replay.ndcg(test, [trial.combine(each.features[:, kept]) for each in test])
     return gains

@@ -1,7 +1,8 @@
 """Names for the engine's array types, and a few operations on them."""
 
-from collections.abc import Mapping
-from typing import Any, TypeAlias
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
+Value = TypeVar("Value")
+
+TINY = 1e-9  # keeps a divisor from zero
 
 
 def best(scores: Floats | Ints, count: int) -> Ints:
@@ -38,12 +42,19 @@ def _descending(scores: Floats | Ints) -> Ints:
 
 def ratio(top: Floats, bottom: Floats) -> Floats:
     """`top / bottom` for a non-negative `bottom`, where nothing over nothing is zero."""
-    return top / np.maximum(bottom, 1e-9)
+    return top / np.maximum(bottom, TINY)
+
+
+def as_regressors(vectors: Floats) -> Floats:
+    """With a one in place of each bias, which comes last, to let the other side's bias through."""
+    regressors = vectors.copy()
+    regressors[..., -1] = 1
+    return regressors
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     lengths = np.sqrt(matrix.multiply(matrix).sum(axis=1))
-    return sparse.csr_array(matrix.multiply(1 / np.maximum(lengths, 1e-9)[:, None]), dtype="f4")
+    return sparse.csr_array(matrix.multiply(1 / np.maximum(lengths, TINY)[:, None]), dtype="f4")
 
 
 def strongest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
@@ -58,15 +69,9 @@ def strongest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
 
 def pack(name: str, matrix: sparse.csr_array) -> Arrays:
     """A sparse matrix as plain arrays, for `unpack`."""
-    return nest(
-        name,
-        {
-            "data": matrix.data.astype(np.float32),
-            "indices": matrix.indices.astype(np.int32),
-            "indptr": matrix.indptr.astype(np.int32),
-            "shape": np.array(matrix.shape),
-        },
-    )
+    indices, indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+    data, shape = matrix.data.astype(np.float32), np.array(matrix.shape)
+    return nest(name, {"data": data, "indices": indices, "indptr": indptr, "shape": shape})
 
 
 def unpack(name: str, arrays: Arrays) -> sparse.csr_array:
@@ -81,3 +86,12 @@ def nest(prefix: str, arrays: Arrays) -> Arrays:
 def unnest(prefix: str, arrays: Arrays) -> Arrays:
     start = f"{prefix}."
     return {name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)}
+
+
+def unpacked(name: str, how: Callable[[str, Arrays], Value]) -> cached_property[Value]:
+    """An attribute that is made, on first use, from its owner's `arrays` of that name."""
+    return cached_property(lambda owner: how(name, owner.arrays))
+
+
+def as_is(name: str, arrays: Arrays) -> NDArray[Any]:
+    return arrays[name]

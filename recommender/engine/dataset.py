@@ -13,7 +13,8 @@ from recommender.engine.data.people import ANYONE, Person
 from recommender.engine.data.scale import LIKED, NO_VERDICT
 from recommender.engine.history import History, Viewer
 
-FILM_DOUBT = 6  # imaginary average ratings that every film starts with
+FILM_SHRINKAGE = 6  # pseudo-ratings at the overall mean that every film starts with
+LATEST_SHARE = 0.05  # of the ratings, which show what is being watched now
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,8 @@ class Dataset:
 
     @cached_property
     def newest_year(self) -> float:
-        """The year of the newest films that are being watched."""
-        years = self.catalogue.filled_years[self.films[self.age < 0.05]]
+        """The year of the newest films that are being watched, ignoring the odd misdated one."""
+        years = self.catalogue.filled_years[self.films[self.age < LATEST_SHARE]]
         return float(np.quantile(years, 0.99, method="lower")) if len(years) else 0.0
 
     @cached_property
@@ -126,8 +127,8 @@ class Dataset:
 
     @cached_property
     def damped_means(self) -> Floats:
-        """Each film's mean stars, drawn to the overall mean where it has few ratings."""
-        return self.mean + self.per_film(self.stars - self.mean) / (self.counts + FILM_DOUBT)
+        """Each film's mean stars, shrunk to the overall mean where it has few ratings."""
+        return self.mean + self.per_film(self.stars - self.mean) / (self.counts + FILM_SHRINKAGE)
 
     @cached_property
     def age(self) -> Floats:
@@ -135,6 +136,15 @@ class Dataset:
         newer = np.empty(len(self), np.float32)
         newer[np.argsort(-self.sequence)] = np.arange(len(self)) / max(len(self), 1)
         return newer
+
+    def recency(self, half_life: float) -> Floats:
+        """A weight for each rating, which halves with every `half_life` of `age`."""
+        return np.exp2(-self.age / half_life)
+
+    @cached_property
+    def popularity(self) -> Floats:
+        """Each film's log ratings per 100,000, which means the same in a set of any size."""
+        return np.log1p(self.counts / max(len(self), 1) * 1e5)
 
     def per_film(self, values: Floats | Mask | None = None) -> Floats:
         return np.bincount(self.films, values, self.shape[1]).astype(np.float32)
@@ -147,14 +157,15 @@ class Dataset:
         data = np.ones(len(self), np.float32) if values is None else values.astype(np.float32)
         return sparse.csr_array((data, self.films.copy(), self.starts.copy()), self.shape)
 
-    def history(self, viewer: int) -> History:
-        own = slice(self.starts[viewer], self.starts[viewer + 1])
+    def history(self, viewer: int, only: Ints | None = None) -> History:
+        """All of the viewer's ratings, or `only` those at these positions in the data."""
+        own = slice(self.starts[viewer], self.starts[viewer + 1]) if only is None else only
         criteria = None if self.criteria is None else self.criteria[own].astype(np.float32)
         person = self.people[viewer] if self.people else ANYONE
         return History.of(self.films[own], self.stars[own], self.times[own], criteria, person)
 
-    def viewer(self, viewer: int) -> Viewer:
+    def viewer(self, viewer: int, only: Ints | None = None) -> Viewer:
         """The same history, as that viewer would bring it to a model."""
-        own = self.history(viewer)
+        own = self.history(viewer, only)
         ids = self.catalogue.ids[own.films]
         return Viewer(ids, own.stars, own.times, criteria=own.criteria, person=own.person)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from recommender.engine.data.people import ANYONE, Person
 from recommender.engine.data.scale import DUD, LIKE, LIKED, NO_VERDICT
 from recommender.engine.lazy import lazy
 
-LUKEWARM = 0.5
+LUKEWARM = 0.5  # the interest shown by a film that was neither liked nor a dud
 FORGOTTEN = 20  # half-lives, past which a film weighs exactly nothing and can be skipped
 Result = TypeVar("Result")
 
@@ -21,7 +21,7 @@ class Viewer:
     """Someone asking for picks. The first three arrays run in step, oldest first."""
 
     film_ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-    stars: Floats = field(default_factory=lambda: np.empty(0))  # NaN: seen, with no verdict
+    stars: Floats = field(default_factory=lambda: np.empty(0))  # NaN: seen, but not rated
     times: Floats = field(default_factory=lambda: np.empty(0))  # Unix seconds, NaN if unknown
     genres: tuple[str, ...] = ()
     # Never to be picked, though they say nothing of taste.
@@ -36,13 +36,6 @@ class Viewer:
         return History.of(rows[known], self.stars[known], self.times[known], criteria, self.person)
 
 
-class Moments(NamedTuple):
-    """Where each film's moment lies. A moment is a run of films that share a time, or have none."""
-
-    depths: Floats  # how many films follow its end, and its start: 2 × versions × films
-    shares: Floats  # each film's part of its moment: versions × films
-
-
 @dataclass(frozen=True)
 class History:
     """One viewer's films, oldest first, in one or more versions that are scored together.
@@ -54,7 +47,7 @@ class History:
     films: Ints  # rows of the catalogue
     stars: Floats
     times: Floats
-    judged: Mask  # False where the stars only stand in for a film seen with no verdict
+    rated: Mask  # False where the stars are imputed, for a film seen but not rated
     kept: Mask  # versions × films
     criteria: Floats | None = None  # films × scale.CRITERIA, NaN where not scored
     person: Person = ANYONE
@@ -68,10 +61,10 @@ class History:
         criteria: Floats | None = None,
         person: Person = ANYONE,
     ) -> "History":
-        judged = ~np.isnan(stars)
-        filled = np.where(judged, stars, NO_VERDICT).astype(np.float32)
+        rated = ~np.isnan(stars)
+        filled = np.where(rated, stars, NO_VERDICT).astype(np.float32)
         whole = np.ones((1, len(films)), bool)
-        return cls(films, filled, times, judged, whole, criteria, person)
+        return cls(films, filled, times, rated, whole, criteria, person)
 
     @classmethod
     def empty(cls) -> "History":
@@ -87,19 +80,16 @@ class History:
     def up_to(self, lengths: Ints) -> "History":
         """One version for each of the given moments."""
         end = int(lengths.max())
-        kept = np.arange(end) < lengths[:, None]
-        per_film = self.films[:end], self.stars[:end], self.times[:end], self.judged[:end]
-        criteria = None if self.criteria is None else self.criteria[:end]
-        return History(*per_film, kept, criteria, self.person)
+        return self._part(slice(end), np.arange(end) < lengths[:, None])
 
     def last(self, count: int) -> "History":
         """Only the latest films of a history that has one version."""
-        if len(self) <= count:
-            return self
-        end = slice(-count, None)
-        per_film = self.films[end], self.stars[end], self.times[end], self.judged[end]
-        criteria = None if self.criteria is None else self.criteria[end]
-        return History(*per_film, self.kept[:, end], criteria, self.person)
+        return self if len(self) <= count else self._part(np.s_[-count:], self.kept[:, -count:])
+
+    def _part(self, part: slice, kept: Mask) -> "History":
+        per_film = self.films[part], self.stars[part], self.times[part], self.rated[part]
+        criteria = None if self.criteria is None else self.criteria[part]
+        return History(*per_film, kept, criteria, self.person)
 
     def remembered(self, owner: object, work: Callable[["History"], Result]) -> Result:
         """A page asks a signal about one history several times; what it made of it is kept."""
@@ -138,9 +128,9 @@ class History:
         return self.kept.astype(np.float32)
 
     @lazy
-    def verdicts(self) -> Floats:
+    def rated_weights(self) -> Floats:
         """Like `weights`, but only for films whose stars are real."""
-        return self.weights * self.judged
+        return self.weights * self.rated
 
     @lazy
     def later_films(self) -> Floats:
@@ -148,7 +138,11 @@ class History:
         return self.weights.sum(axis=1, keepdims=True) - self.weights.cumsum(axis=1)
 
     @lazy
-    def _moments(self) -> Moments:
+    def _ties(self) -> tuple[Floats, Floats]:
+        """For the run of films that share each film's time, or lack of one.
+
+        How many films follow its end and its start (2 × versions × films), and the film's share.
+        """
         times = np.fmax(self.times, -np.inf)
         bounds = np.flatnonzero(np.concatenate([[True], times[1:] != times[:-1], [True]]))
         bounds = np.minimum(bounds, len(self))  # for an empty history
@@ -156,17 +150,17 @@ class History:
         from_here = np.zeros((self.versions, len(self) + 1), np.float32)
         from_here[:, :-1] = self.later_films + self.weights
         after, from_start = from_here.take(ends, axis=1), from_here.take(starts, axis=1)
-        return Moments(np.array([after, from_start]), ratio(self.weights, from_start - after))
+        return np.array([after, from_start]), ratio(self.weights, from_start - after)
 
     def recency(self, half_life: float) -> Floats:
         """Weights that halve every `half_life` films into the past.
 
-        Films of one moment share their weight equally, so an import that is all dated one
+        Films of one time share their weight equally, so an import that is all dated one
         day counts as a whole and not as its last few rows.
         """
         if half_life not in self._recencies:
-            depths, shares = self._moments
-            # A moment's weights are a geometric series, whose sum follows from its two ends.
+            depths, shares = self._ties
+            # A run's weights are a geometric series, whose sum follows from its two ends.
             ends = np.exp2(np.maximum(depths * (-1 / half_life), -FORGOTTEN))
             self._recencies[half_life] = (ends[0] - ends[1]) * shares / (1 - 0.5 ** (1 / half_life))
             self._recencies[half_life].flags.writeable = False
@@ -189,6 +183,6 @@ class History:
         return positions, lengths, runs
 
 
-def average(weights: Floats, values: Floats, doubt: float = 0.0) -> Floats:
-    """Each version's weighted mean of `values`, drawn to zero by `doubt` imaginary films."""
-    return ratio(weights @ values, weights.sum(axis=1, keepdims=True) + doubt)
+def average(weights: Floats, values: Floats, shrinkage: float = 0.0) -> Floats:
+    """Each version's weighted mean of `values`, shrunk to zero by that many pseudo-films."""
+    return ratio(weights @ values, weights.sum(axis=1, keepdims=True) + shrinkage)

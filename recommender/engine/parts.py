@@ -1,15 +1,45 @@
-"""Signals and combiners as plain descriptions, which are cheap to import and easy to store."""
+"""Signals, combiners and recipes as plain descriptions, which are easy to vary and to store."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Annotated, Any, get_type_hints
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from recommender.engine.arrays import Arrays
+
+Share = Annotated[float, Field(ge=0, le=1)]
+DropoutRate = Annotated[float, Field(ge=0, lt=1)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Component:
+    """A signal or a combiner. Every field but `arrays` is a setting, checked against its type."""
+
+    arrays: Arrays = field(default_factory=dict, repr=False, compare=False)  # once it is fitted
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if setting.name != "arrays" and value is not setting.default:
+                try:
+                    _validator(type(self), setting.name).validate_python((value,))
+                except ValidationError as error:
+                    why = error.errors()[0]["msg"]
+                    raise ValueError(f"{setting.name} cannot be {value!r}. {why}.") from None
+
+
+@cache
+def _validator(kind: type, setting: str) -> TypeAdapter[Any]:
+    config = ConfigDict(strict=True, allow_inf_nan=False, arbitrary_types_allowed=True)
+    # In a tuple, since a type with a config of its own would refuse this one.
+    return TypeAdapter(tuple[get_type_hints(kind, include_extras=True)[setting]], config=config)
 
 
 @dataclass(frozen=True)
 class Part:
-    """Names the class `FilmNeighbours` in `signals/film_neighbours.py` as "film_neighbours"."""
+    """A component's settings, under the name of its file: "film_neighbours" is `FilmNeighbours`."""
 
     name: str
     settings: dict[str, Any] = field(default_factory=dict)
@@ -24,12 +54,13 @@ class Part:
         return replace(self, settings=self.settings | settings)
 
 
-def use(name: str, **settings: Any) -> Part:
-    return Part(name, settings)
+def use(kind: type[Component] | str, /, **settings: Any) -> Part:
+    """Takes the class, or its file's name, which puts off importing it until it is built."""
+    return Part(kind if isinstance(kind, str) else kind.__module__.rpartition(".")[2], settings)
 
 
-def use_if_possible(name: str, **settings: Any) -> Part:
-    return Part(name, settings, optional=True)
+def use_if_possible(kind: type[Component] | str, /, **settings: Any) -> Part:
+    return replace(use(kind, **settings), optional=True)
 
 
 @dataclass(frozen=True)
@@ -38,7 +69,7 @@ class Blend:
 
     signals: tuple[Part, ...]
     combiner: Part
-    # How many films each of these columns puts on the shortlist that all signals then score.
+    # How many films each of these columns retrieves, as candidates for all signals to score.
     retrievers: dict[str, int] = field(default_factory=dict)
     # Fixed weights on top of the combiner, for what viewers want and ratings cannot teach.
     boosts: dict[str, float] = field(default_factory=dict)

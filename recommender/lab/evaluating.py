@@ -7,10 +7,10 @@ import numpy as np
 
 from jobs.progress import Progress
 from recommender.engine.errors import BadExperiment
-from recommender.engine.evaluation import baselines as surprise
-from recommender.engine.evaluation import experiment, splits
-from recommender.engine.evaluation.evaluator import Examination
+from recommender.engine.evaluation import splits
+from recommender.engine.evaluation.evaluator import Evaluator, Results, over_folds, run_fold
 from recommender.engine.evaluation.splits import Split
+from recommender.engine.evaluation.systems import obstacle
 from recommender.engine.parts import Recipe
 from recommender.engine.training.plan import FEWEST_RATINGS
 from recommender.lab.sources import Source
@@ -44,13 +44,13 @@ def evaluate(
     dated: bool,
     progress: Progress,
 ) -> dict[str, Any]:
-    skipped = {name: why for name in baselines if (why := surprise.obstacle(name, source.data))}
+    skipped = {name: why for name in baselines if (why := obstacle(name, source.data))}
     feasible = [name for name in baselines if name not in skipped]
 
-    def measure(fold: Split) -> experiment.Results:
-        examination = Examination(source.data, fold, lists, dated, source.scale.stars_per_mark)
-        return experiment.measure(
-            recipe, examination, feasible, lambda stage, at: progress(f"{fold.name}: {stage}", at)
+    def measure(fold: Split) -> Results:
+        evaluator = Evaluator(source.data, fold, lists, dated, source.scale.stars_per_mark)
+        return run_fold(
+            recipe, evaluator, feasible, lambda stage, at: progress(f"{fold.name}: {stage}", at)
         )
 
     results = {fold.name: measure(fold) for fold in folds}
@@ -65,6 +65,6 @@ def evaluate(
         },
         "dated": dated,
         "skipped": skipped,
-        "results": experiment.over_folds(list(results.values())),
-        "folds": {name: experiment.over_folds([own]) for name, own in results.items()},
+        "results": over_folds(list(results.values())),
+        "folds": {name: over_folds([own]) for name, own in results.items()},
     }

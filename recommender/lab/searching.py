@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from jobs.progress import Progress
 from recommender.engine.evaluation import search
-from recommender.engine.evaluation.evaluator import Examination
+from recommender.engine.evaluation.evaluator import Evaluator
 from recommender.engine.evaluation.variations import with_settings
 from recommender.engine.parts import Recipe
 from recommender.lab import evaluating, tunings
@@ -30,9 +30,9 @@ def tune(
     recipe, applied = tunings.tuned(recipe)
     start = search.starting_point(recipe, blend, names)
 
-    def first_fold(of: Source) -> Examination:
+    def first_fold(of: Source) -> Evaluator:
         split = evaluating.split(of, how, folds, seed)[0]
-        return Examination(of.data, split, LISTS if blend == Tuning.Blend.ORDER else 0)
+        return Evaluator(of.data, split, LISTS if blend == Tuning.Blend.ORDER else 0)
 
     test = first_fold(source)
     validation = first_fold(source.where(~test.split.hidden))

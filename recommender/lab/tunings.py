@@ -39,10 +39,10 @@ def stamp() -> str:
 
 @transaction.atomic
 def use(tuning: Tuning) -> None:
-    rivals = Tuning.objects.filter(recipe=tuning.recipe, blend=tuning.blend)
-    list(rivals.select_for_update())  # Two admins' choices take turns.
-    rivals.update(in_use=False)
-    rivals.filter(pk=tuning.pk).update(in_use=True)
+    others = Tuning.objects.filter(recipe=tuning.recipe, blend=tuning.blend)
+    list(others.select_for_update())  # Two admins' choices take turns.
+    others.update(in_use=False)
+    others.filter(pk=tuning.pk).update(in_use=True)
 
 
 def stop_using(tuning: Tuning) -> None:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from recommender.engine.history import History
-from recommender.engine.numerics.small_systems import solve_each
+from recommender.engine.numerics.kernels import solve_each
 from recommender.engine.signals import factors
 from tests.engine import planted
 
@@ -19,13 +19,13 @@ def signal():
 
 def test_the_sums_are_those_of_the_regression_written_out():
     samples = RANDOM.normal(size=(2, 100, 4)).astype(np.float32)
-    found = factors._sums(samples, VERSIONS.stars, VERSIONS.verdicts)
+    found = factors._sums(samples, VERSIONS.stars, VERSIONS.rated_weights)
     for sample, version in np.ndindex(2, 3):
-        judged = VERSIONS.verdicts[version] > 0
-        own = samples[sample, judged]
+        rated = VERSIONS.rated_weights[version] > 0
+        own = samples[sample, rated]
         x, y = (
             np.column_stack([own[:, :-1], np.ones(len(own))]),
-            VERSIONS.stars[judged] - own[:, -1],
+            VERSIONS.stars[rated] - own[:, -1],
         )
         for each, expected in zip(found, (x.T @ x, x.T @ y, y @ y), strict=True):
             np.testing.assert_allclose(each[sample, version], expected, atol=1e-3)

@@ -95,8 +95,8 @@ def test_minimum_stars_apply_before_the_list_is_cut(model):
 def test_the_dial_trades_fame_for_obscurity(model):
     recommender = model.recommender_for(viewer(HORROR[:2]))
     lists = (model.metadata.rows(recommender.top(10, obscurity=dial)) for dial in (-1, 0, 1))
-    famous, usual, gems = (model.metadata.counts[rows].mean() for rows in lists)
-    assert famous >= usual > gems
+    famous, film_means, gems = (model.metadata.counts[rows].mean() for rows in lists)
+    assert famous >= film_means > gems
 
 
 def test_a_film_newer_than_the_model_is_explained_as_such(model):
@@ -106,8 +106,8 @@ def test_a_film_newer_than_the_model_is_explained_as_such(model):
 
 
 def test_a_liked_film_newer_than_the_model_counts_and_is_cited_by_its_own_id(model):
-    sketch = {"genres": ["Horror"], "directors": ["Horror Director 2"], "cast": []}
-    recommender = model.recommender_for(viewer([999]), {999: sketch})
+    attributes = {"genres": ["Horror"], "directors": ["Horror Director 2"], "cast": []}
+    recommender = model.recommender_for(viewer([999]), {999: attributes})
     picks = recommender.explain(recommender.top(10))
     assert share([pick.film_id for pick in picks], HORROR) >= 0.8
     assert {film for pick in picks for film in pick.reason.film_ids} == {999}

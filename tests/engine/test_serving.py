@@ -10,7 +10,7 @@ import pytest
 import torch
 import xgboost
 
-from recommender.engine.combiners import forest
+from recommender.engine.combiners import trees
 from recommender.engine.lazy import lazy
 from recommender.engine.neural.layers import Layers
 from tests.engine.stored import saved_and_loaded
@@ -44,6 +44,12 @@ def test_a_warm_model_compiles_nothing_and_loads_no_training_library(model, tmp_
     assert subprocess.check_output(command, text=True).split() == ["0"]
 
 
+def test_importing_the_recipes_loads_no_heavy_library():
+    heavy = {"torch", "xgboost", "numba", "sklearn", "pandas"}
+    code = f"import sys, recommender.engine.recipes; print(*{heavy} & {{*sys.modules}})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
+
+
 def test_the_gru_is_torchs_on_tensors_and_on_arrays():
     torch.manual_seed(0)
     theirs, steps = torch.nn.GRU(5, 4), torch.randn(7, 3, 5)
@@ -67,13 +73,11 @@ def test_flattened_trees_predict_and_share_as_xgboost_does(depth, least_leaf):
     rows = xgboost.DMatrix(features, 1 + features[:, 0] * features[:, 1] + features[:, 2])
     settings = {"max_depth": depth, "min_child_weight": least_leaf, "base_score": 0.0}
     booster = xgboost.train(settings, rows, 10)
-    trees = forest.flattened(booster)
-    shares = forest.shares(trees, features)
+    forest = trees.flattened(booster)
+    shares = trees.shares(forest, features)
     theirs = booster.predict(rows, pred_contribs=True, approx_contribs=True)
     np.testing.assert_allclose(shares, theirs[:, :-1], atol=1e-5)
-    np.testing.assert_allclose(
-        forest.start(trees) + shares.sum(1), booster.predict(rows), atol=1e-5
-    )
+    np.testing.assert_allclose(forest["values"][forest["roots"]].sum(), theirs[:, -1], atol=1e-5)
 
 
 def test_one_requests_lazy_work_does_not_hold_up_anothers():

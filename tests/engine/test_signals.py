@@ -48,7 +48,7 @@ def signal(name, data):
         History.of(FILMS, FAN.stars, np.full(9, np.nan)),
         History.of(FILMS, np.full(9, np.nan), FAN.times),
     ],
-    ids=["dated", "empty", "undated", "no verdicts"],
+    ids=["dated", "empty", "undated", "unrated"],
 )
 def test_every_history_gets_finite_scores(signal, history):
     scores = signal.score(history, EVERYTHING)
@@ -110,7 +110,7 @@ def test_members_are_never_kept_as_neighbours(data):
     np.testing.assert_equal(PARTS["kindred"].build("signals").fit(turned).arrays, fitted.arrays)
 
 
-def test_a_sweep_orders_the_catalogue_as_scoring_it_would(signal):
+def test_a_retriever_orders_the_catalogue_as_scoring_it_would(signal):
     scores = signal.score(FAN, EVERYTHING)[0]
     for number, column in enumerate(signal.columns):
-        assert np.ptp(signal.sweep(FAN, column, 240)[0] - scores[:, number]) < 2e-3
+        assert np.ptp(signal.score_all(FAN, column, 240)[0] - scores[:, number]) < 2e-3

@@ -9,7 +9,7 @@ from recommender.engine.numerics.sparse_rows import SparseRows
 RANDOM = np.random.default_rng(0)
 DENSE = (RANDOM.normal(size=(12, 12)) * (RANDOM.random((12, 12)) < 0.3)).astype(np.float32)
 DENSE[3] = 0
-MATRIX = SparseRows.unpack("matrix", pack("matrix", sparse.csr_array(DENSE)))
+MATRIX = SparseRows("matrix", pack("matrix", sparse.csr_array(DENSE)))
 
 # In any order, with repeats, or none at all.
 positions = st.lists(st.integers(0, 11), max_size=15).map(lambda own: np.array(own, np.int32))

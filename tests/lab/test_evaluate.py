@@ -7,9 +7,8 @@ import surprise
 from django.core.management import CommandError
 
 from catalog.models import Film
-from recommender.engine.evaluation import baselines
-from recommender.engine.evaluation.evaluator import Examination
-from recommender.engine.evaluation.experiment import fit
+from recommender.engine.evaluation import systems
+from recommender.engine.evaluation.evaluator import Evaluator, fit
 from recommender.engine.evaluation.systems import Trained
 from recommender.lab import evaluating, sources
 from recommender.models import TrainingRun
@@ -35,10 +34,10 @@ def yahoo_folder(tmp_path):
 
 
 def test_a_folder_is_measured_beside_every_baseline_without_a_database(world_folder):
-    everything = ["--split=time", "--lists=40", f"--baselines={','.join(baselines.BASELINES)}"]
+    everything = ["--split=time", "--lists=40", f"--baselines={','.join(systems.BASELINES)}"]
     results = report(world_folder, *everything)["results"]
 
-    assert list(results) == ["Ensemble", "signal basics", "Popularity", *baselines.BASELINES]
+    assert list(results) == ["Ensemble", "signal basics", "Popularity", *systems.BASELINES]
     ours, chance = results["Ensemble"]["all"], results["NormalPredictor"]["all"]
     assert (ours["ratings"], ours["lists"]) == (720, 40)
     assert ours["rmse"] < chance["rmse"]
@@ -75,7 +74,7 @@ def test_file_folds_give_the_figure_that_surprise_gives_by_itself(tmp_path):
 
 def test_the_stars_measured_are_those_that_the_site_would_show(source):
     data, split = source.data, evaluating.split(source, "random", 5, 0)[0]
-    model = fit(QUICK, Examination(data, split, 0), silently)
+    model = fit(QUICK, Evaluator(data, split, 0), silently)
     case = next(split.cases(data))
     viewer, films = case.as_viewer(data), data.films[case.asked]
     measured = Trained(model).stars(case.viewer, viewer, films, None)["Ensemble"]
@@ -116,7 +115,7 @@ def test_a_setting_changes_the_result_and_the_same_command_repeats_it(world_fold
 
 
 def test_a_baseline_too_large_for_memory_is_left_out_with_the_reason(world_folder, monkeypatch):
-    monkeypatch.setattr(baselines, "MOST_NEIGHBOURS", 100)
+    monkeypatch.setattr(systems, "MOST_NEIGHBOURS", 100)
     text = run("evaluate", world_folder, *BRIEFLY, "--fold=1", "--baselines=knnbasic")
     assert "KNNBasic was left out: it is limited to 100 viewers" in text
 
@@ -125,8 +124,9 @@ def test_a_baseline_too_large_for_memory_is_left_out_with_the_reason(world_folde
     ("argument", "message"),
     [
         ("--set=combiner.rigde=1", "no setting 'combiner.rigde'.*stars.combiner.ridge"),
-        ("--set=combiner.ridge=lots", "takes a value like 5000.0"),
-        ("--set=combiner.ridge=-1", "zero or more"),
+        ("--set=combiner.ridge=lots", "stars.combiner.ridge cannot be 'lots'.*valid number"),
+        ("--set=combiner.ridge=-1", "cannot be -1.*greater than or equal to 0"),
+        ("--set=combiner.ridge=NaN", "finite"),
         ("--set=ridge", "PART.SETTING=VALUE"),
         ("--drop=gru", "no signal 'gru'"),
         ("--drop=basics", "leave no signal"),
@@ -143,9 +143,9 @@ def test_an_impossible_request_is_refused_with_its_cause(yahoo_folder, argument,
         report(yahoo_folder, argument)
 
 
-def test_a_setting_that_breaks_a_signal_is_named_as_the_cause(world_folder):
+def test_a_valid_setting_that_breaks_a_signal_is_named_as_the_cause(world_folder):
     with pytest.raises(CommandError, match="fails with those settings"):
-        report(world_folder, "--recipe=mfgb", "--fold=1", "--set=genre_clusters.clusters=0")
+        report(world_folder, "--recipe=sherpa", "--fold=1", f"--set=als.rank={2**62}")
 
 
 def test_a_folder_without_a_data_set_is_refused(tmp_path):

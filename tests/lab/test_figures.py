@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import ndcg_score
 
 from recommender.engine.dataset import Dataset
-from recommender.engine.evaluation.metrics import ListJudge, averaged, star_figures
+from recommender.engine.evaluation.metrics import ListMetrics, averaged, star_figures
 from recommender.engine.evaluation.splits import consecutive_folds
 from tests.engine import planted
 
@@ -34,7 +34,7 @@ def test_list_measures_match_a_worked_example():
     )
     lists, liked = [np.array([0, 1]), np.array([7])], [np.array([1, 5]), np.array([], int)]
     second = 1 / np.log2(3)
-    assert ListJudge(training).figures(lists, liked) == pytest.approx(
+    assert ListMetrics(training).figures(lists, liked) == pytest.approx(
         {
             "lists": 1,
             "precision": 0.1,
@@ -49,7 +49,7 @@ def test_list_measures_match_a_worked_example():
 
 @given(st.permutations(range(30)), st.sets(FILMS, min_size=1))
 def test_ndcg_agrees_with_scikit_learn(source, ranked, liked):
-    ours = ListJudge(source.data).figures([np.array(ranked[:10])], [np.array([*liked])])["ndcg"]
+    ours = ListMetrics(source.data).figures([np.array(ranked[:10])], [np.array([*liked])])["ndcg"]
     theirs = ndcg_score([[film in liked for film in ranked]], [range(30, 0, -1)], k=10)
     assert ours == pytest.approx(theirs)
 

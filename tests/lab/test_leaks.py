@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from recommender.engine.arrays import nest
-from recommender.engine.evaluation.evaluator import Examination
-from recommender.engine.evaluation.experiment import fit
+from recommender.engine.evaluation.evaluator import Evaluator, fit
 from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.lab import evaluating
 from tests.lab.conftest import QUICK, silently
@@ -18,8 +17,8 @@ def turned_over(data, which):
 
 
 def fitted(recipe, data, split):
-    model = fit(recipe, Examination(data, split, lists=1), silently)
-    parts = {"facts": model.metadata, "stars": model.stars, "order": model.order}
+    model = fit(recipe, Evaluator(data, split, lists=1), silently)
+    parts = {"metadata": model.metadata, "stars": model.stars, "order": model.order}
     return {
         name: array.tobytes()
         for prefix, part in parts.items()

@@ -1,0 +1,1 @@
+"""Ways to turn the signals' columns into one number."""

@@ -1,10 +1,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints
+from recommender.engine.parts import Component
 
 
 @dataclass(frozen=True)
@@ -25,21 +26,19 @@ class Examples:
             np.concatenate(lists) if lists else None,
         )
 
-    def slopes(self, scores: Floats) -> tuple[Floats, Floats]:
-        """Gradient and curvature of the loss: squared error, or softmax within each list."""
+    def derivatives(self, scores: Floats) -> tuple[Floats, Floats]:
+        """Gradient and diagonal Hessian of the loss: squared error, or softmax within each list."""
         if self.lists is None:
             return scores - self.targets, np.ones_like(scores)
         firsts = np.cumsum(self.lists) - self.lists
         odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), self.lists))
         chances = odds / np.repeat(np.add.reduceat(odds, firsts), self.lists)
         expected = chances * np.repeat(np.add.reduceat(self.targets, firsts), self.lists)
-        return expected - self.targets, expected * (1 - chances) + 1e-6
+        return expected - self.targets, expected * (1 - chances) + 1e-6  # never quite flat
 
 
 @dataclass(frozen=True, kw_only=True)
-class Combiner(ABC):
-    arrays: Arrays = field(default_factory=dict, repr=False, compare=False)
-
+class Combiner(Component, ABC):
     @abstractmethod
     def learn(self, examples: Examples, directions: Sequence[int]) -> Arrays:
         """`directions` has a 1 for each column that must never count against a film."""

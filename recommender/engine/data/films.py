@@ -13,7 +13,9 @@ from recommender.engine.data.labels import Labels
 
 Names = Sequence[Sequence[str]]
 MOST_WORDS = 30_000
-THEMES = 24
+COMMONEST_WORDS = 0.2  # A word in a larger share of the films tells them apart too little.
+TOPICS, TOPIC_WEIGHT = 24, 0.25  # of latent semantic analysis; weighed beside a genre
+ERA_QUANTILES = [0.02, 0.1, 0.25, 0.45, 0.65, 0.8, 0.92, 0.99]  # of years: the eras' centres
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ class Films:
             token_pattern=r"(?u)\b[^\W\d]{3,}\b",
             sublinear_tf=True,
             min_df=2,
-            max_df=0.2,
+            max_df=COMMONEST_WORDS,
             max_features=MOST_WORDS,
             dtype=np.float32,
         )
@@ -80,24 +82,24 @@ class Films:
             return sparse.csr_array((len(self), 0), dtype=np.float32)
 
     @cached_property
-    def traits(self) -> Floats:
-        """A short dense description of each film: its genres, its era and its themes."""
+    def content_features(self) -> Floats:
+        """Dense content features of each film: its genres, its era and its topics."""
         years = self.filled_years
-        eras = np.quantile(years, [0.02, 0.1, 0.25, 0.45, 0.65, 0.8, 0.92, 0.99])
+        eras = np.quantile(years, ERA_QUANTILES)
         widths = np.maximum(np.gradient(eras), 1)
         closeness = np.exp(-(((years[:, None] - eras) / widths) ** 2))
-        themes = leading_components(self.words, THEMES)
+        topics = leading_components(self.words, TOPICS)
         genres = self.genre_labels.matrix.toarray()
-        return np.hstack([genres, closeness, themes * 0.25]).astype(np.float32)
+        return np.hstack([genres, closeness, topics * TOPIC_WEIGHT]).astype(np.float32)
 
 
 def leading_components(matrix: sparse.csr_array, count: int) -> Floats:
-    """Each row's place on the matrix's main axes, scaled to an average spread of one."""
+    """Truncated SVD: each row's coordinates, scaled to a mean square of one."""
     from sklearn.utils.extmath import randomized_svd
 
     count = min(count, *matrix.shape)
     if not count or not matrix.nnz:
         return np.zeros((matrix.shape[0], 0), np.float32)
-    rows, strengths, _ = randomized_svd(matrix, count, n_iter=4, random_state=0)
-    places = rows * strengths
+    rows, singular_values, _ = randomized_svd(matrix, count, n_iter=4, random_state=0)
+    places = rows * singular_values
     return (places / np.sqrt(np.mean(places**2))).astype(np.float32)

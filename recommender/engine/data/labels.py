@@ -79,8 +79,8 @@ class Labels:
         return np.diff(self.matrix.indptr).astype(np.float32)
 
     def tf_idf(self) -> sparse.csr_array:
-        rarity = 1 + np.log(self.matrix.shape[0] / self.matrix.sum(axis=0))
-        return unit_rows(sparse.csr_array(self.matrix.multiply(rarity[None, :])))
+        idf = 1 + np.log(self.matrix.shape[0] / self.matrix.sum(axis=0))
+        return unit_rows(sparse.csr_array(self.matrix.multiply(idf[None, :])))
 
     @cached_property
     def _by_film(self) -> tuple[memoryview, memoryview]:

@@ -1,19 +1,24 @@
-"""Puts the same questions to every system, and marks the answers for each group of cases."""
+"""Trains a recipe on one split, and puts the same questions to it and to the baselines."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from recommender.engine.arrays import Floats, Mask
 from recommender.engine.dataset import Dataset
-from recommender.engine.evaluation.metrics import Figures, ListJudge, star_figures
+from recommender.engine.evaluation.metrics import Figures, ListMetrics, averaged, star_figures
 from recommender.engine.evaluation.splits import Case, Split
-from recommender.engine.evaluation.systems import System
+from recommender.engine.evaluation.systems import Baseline, Popular, System, Trained
+from recommender.engine.parts import Recipe
+from recommender.engine.serving.model import Model
+from recommender.engine.training.pipeline import Progress, train
 
 Results = dict[str, dict[str, Figures]]  # by system, then by group
+Watcher = Callable[[float], None]  # is told the share that is done
 
 ALL = "all"
 HISTORY_LENGTHS = {"0-4": 0, "5-19": 5, "20-49": 20, "50-199": 50, "200+": 200}
@@ -21,7 +26,7 @@ GROUPS = [ALL, "new viewers", "new films", *(f"history {span}" for span in HISTO
 
 
 @dataclass(frozen=True)
-class Examination:
+class Evaluator:
     data: Dataset
     split: Split
     lists: int  # how many to ask for, at most
@@ -32,16 +37,15 @@ class Examination:
     def training(self) -> Dataset:
         return self.split.training(self.data)
 
-    def sit(self, system: System, progress: Callable[[float], None]) -> Results:
-        share = 0.5 if self.lists else 1
-        results = self.mark_stars(system, lambda done: progress(share * done))
-        for group, figures in self.mark_lists(
-            system, lambda done: progress(0.5 + done / 2)
-        ).items():
+    def measure(self, system: System, progress: Watcher) -> Results:
+        share = 0.5 if self.lists else 1  # of the progress bar
+        results = self.measure_stars(system, lambda done: progress(share * done))
+        lists = self.measure_lists(system, lambda done: progress(share + (1 - share) * done))
+        for group, figures in lists.items():
             results[system.name][group] |= figures
         return results
 
-    def mark_stars(self, system: System, progress: Callable[[float], None]) -> Results:
+    def measure_stars(self, system: System, progress: Watcher) -> Results:
         data = self.data
         guesses: dict[str, Floats] = defaultdict(lambda: np.zeros(len(data), np.float32))
         for case in _counted(self._cases, progress):
@@ -58,13 +62,13 @@ class Examination:
             for name, stars in guesses.items()
         }
 
-    def mark_lists(self, system: System, progress: Callable[[float], None]) -> dict[str, Figures]:
-        data, judge = self.data, ListJudge(self.training)
+    def measure_lists(self, system: System, progress: Watcher) -> dict[str, Figures]:
+        data, metrics = self.data, ListMetrics(self.training)
         cases = _counted(self._list_cases, progress)
         lists = [system.picks(case.viewer, case.as_viewer(data)) for case in cases]
         likes = [case.asked[data.liked[case.asked]] for case in self._list_cases]
         return {
-            group: judge.figures(lists, [data.films[liked[own[liked]]] for liked in likes])
+            group: metrics.figures(lists, [data.films[liked[own[liked]]] for liked in likes])
             for group, own in self._groups.items()
         }
 
@@ -74,10 +78,8 @@ class Examination:
 
     @cached_property
     def _list_cases(self) -> list[Case]:
-        hopeful = [case for case in self._cases if self.data.liked[case.asked].any()]
-        return [
-            hopeful[n] for n in np.random.default_rng(0).permutation(len(hopeful))[: self.lists]
-        ]
+        cases = [case for case in self._cases if self.data.liked[case.asked].any()]
+        return [cases[n] for n in np.random.default_rng(0).permutation(len(cases))[: self.lists]]
 
     @cached_property
     def _groups(self) -> dict[str, Mask]:
@@ -95,7 +97,44 @@ class Examination:
         return {group: own & self.split.hidden for group, own in zip(GROUPS, members, strict=True)}
 
 
-def _counted(cases: Sequence[Case], progress: Callable[[float], None]) -> Iterator[Case]:
+def _counted(cases: Sequence[Case], progress: Watcher) -> Iterator[Case]:
     for done, case in enumerate(cases, 1):
         yield case
         progress(done / len(cases))
+
+
+def fit(recipe: Recipe, evaluator: Evaluator, progress: Progress) -> Model:
+    needed = recipe if evaluator.lists else replace(recipe, order=None)
+    model, _ = train(needed, evaluator.training, progress=lambda _, at: progress("Training", at))
+    progress("Training", 1)
+    return model
+
+
+def run_fold(
+    recipe: Recipe, evaluator: Evaluator, baselines: Sequence[str], progress: Progress
+) -> Results:
+    def systems() -> Iterator[System]:
+        yield Trained(fit(recipe, evaluator, progress))
+        yield Popular(evaluator.training)
+        for name in baselines:
+            progress(name, 0)
+            yield Baseline(name, evaluator.training)
+
+    results: Results = {}
+    for system in systems():
+        # One history's sums are too small to gain from threads.
+        with threadpool_limits(1):
+            results |= evaluator.measure(system, partial(progress, system.name))
+    return results
+
+
+def over_folds(folds: Sequence[Results]) -> Results:
+    """Leaves out the groups that no fold had a case of."""
+    return {
+        system: {
+            group: figures
+            for group in groups
+            if (figures := averaged([fold[system][group] for fold in folds]))
+        }
+        for system, groups in folds[0].items()
+    }

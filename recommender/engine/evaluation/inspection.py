@@ -10,7 +10,7 @@ from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.serving.model import Model
 
 VIEWERS = 24
-FILMS = 150  # for each viewer, where a blend has no scouts to draw a shortlist
+FILMS = 150  # for each viewer, where a blend has no retrievers
 CURVE_POINTS = 60
 
 
@@ -22,9 +22,9 @@ def inspect(model: Model, data: Dataset) -> dict[str, dict[str, Any]]:
 
 def _inspect(ensemble: Ensemble, data: Dataset) -> dict[str, Any]:
     lists = _sample(ensemble, data)
-    pulls = _within_lists([ensemble.contributions(features) for features in lists])
+    shares = _within_lists([ensemble.contributions(features) for features in lists])
     weights = np.array(
-        [np.abs(pulls[:, own].sum(axis=1)).mean() for own in ensemble.spans.values()]
+        [np.abs(shares[:, own].sum(axis=1)).mean() for own in ensemble.spans.values()]
     )
     guesses = _within_lists(lists)[:, [own.start for own in ensemble.spans.values()]]
     units = ratio(guesses, np.linalg.norm(guesses, axis=0))
@@ -50,7 +50,7 @@ def _sample(ensemble: Ensemble, data: Dataset) -> list[Floats]:
         unseen = ~np.isin(np.arange(data.shape[1]), history.films)
         unseen |= not unseen.any()
         if ensemble.blend.retrievers:
-            films = ensemble.scout(history, data.shape[1]).candidates(unseen)
+            films = ensemble.retrieve(history, data.shape[1]).candidates(unseen)
         else:
             films = np.flatnonzero(unseen)[best(data.counts[unseen], FILMS)]
         lists.append(ensemble.features(history, films)[0])

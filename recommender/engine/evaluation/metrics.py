@@ -33,7 +33,7 @@ def star_figures(predicted: Floats, actual: Floats, stars_per_mark: float = 1.0)
 
 
 @dataclass(frozen=True)
-class ListJudge:
+class ListMetrics:
     training: Dataset
 
     def figures(self, lists: Sequence[Ints], liked: Sequence[Ints]) -> Figures:

@@ -8,8 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from recommender.engine.errors import BadExperiment, CannotTrain
 from recommender.engine.evaluation import variations
-from recommender.engine.evaluation.evaluator import ALL, Examination
-from recommender.engine.evaluation.experiment import fit
+from recommender.engine.evaluation.evaluator import ALL, Evaluator, fit
 from recommender.engine.evaluation.systems import Trained
 from recommender.engine.parts import Recipe
 from recommender.engine.training.pipeline import Progress
@@ -24,7 +23,7 @@ USUAL = {
     *("memory", "neighbours", "rank", "rate", "ridge", "sharpness", "shrinkage", "size"),
 }
 REACH = 2.5  # Each setting may be multiplied or divided by this much.
-RANDOM_TRIALS = 5
+RANDOM_TRIALS = 5  # before the estimator takes over
 
 
 @dataclass(frozen=True)
@@ -60,13 +59,13 @@ def bounds(value: float) -> tuple[float, float]:
     return value / REACH, value * REACH if value >= 1 else min(value * REACH, (1 + value) / 2)
 
 
-def score(recipe: Recipe, blend: str, examination: Examination) -> float:
+def score(recipe: Recipe, blend: str, evaluator: Evaluator) -> float:
     """RMSE for the blend of stars, NDCG for that of order."""
-    system = Trained(fit(recipe, examination, lambda stage, done: None))
+    system = Trained(fit(recipe, evaluator, lambda stage, done: None))
     with threadpool_limits(1):
         if blend == "stars":
-            return examination.mark_stars(system, lambda done: None)[ENSEMBLE][ALL]["rmse"]
-        if figures := examination.mark_lists(system, lambda done: None)[ALL]:
+            return evaluator.measure_stars(system, lambda done: None)[ENSEMBLE][ALL]["rmse"]
+        if figures := evaluator.measure_lists(system, lambda done: None)[ALL]:
             return figures["ndcg"]
     raise BadExperiment("None of the hidden ratings is a like, so no list can be judged.")
 
@@ -75,7 +74,7 @@ def search(
     recipe: Recipe,
     blend: str,
     start: Mapping[str, float],
-    validation: Examination,
+    validation: Evaluator,
     *,
     trials: int,
     seed: int,
@@ -102,7 +101,7 @@ def search(
     study.enqueue_trial(dict(start))
     study.optimize(objective, n_trials=1)
     before = study.best_value
-    # Settings that make a signal diverge are a lost trial, not a lost search.
-    study.optimize(objective, n_trials=trials - 1, catch=CannotTrain)
+    # Settings that a signal refuses, or diverges with, are a lost trial, not a lost search.
+    study.optimize(objective, n_trials=trials - 1, catch=(BadExperiment, CannotTrain))
     progress("Searching", 1)
     return Best(study.best_params if study.best_value != before else {}, before, study.best_value)

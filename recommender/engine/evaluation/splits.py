@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from recommender.engine.arrays import Ints, Mask
-from recommender.engine.data.people import ANYONE
 from recommender.engine.dataset import Dataset
 from recommender.engine.errors import BadExperiment
 from recommender.engine.history import Viewer
 from recommender.engine.numerics.metrics import TOP
 
+MOST_UNDATED = 0.5  # of the ratings that a replay hides
 NEWCOMER = 5  # ratings after which a replay first returns to a viewer who began with none
 
 
@@ -25,14 +25,7 @@ class Case:
     asked: Ints
 
     def as_viewer(self, data: Dataset) -> Viewer:
-        known = self.known
-        return Viewer(
-            data.catalogue.ids[data.films[known]],
-            data.stars[known],
-            data.times[known],
-            criteria=None if data.criteria is None else data.criteria[known].astype(np.float32),
-            person=data.people[self.viewer] if data.people else ANYONE,
-        )
+        return data.viewer(self.viewer, self.known)
 
 
 @dataclass(frozen=True)
@@ -76,6 +69,6 @@ def random_folds(data: Dataset, count: int, seed: int) -> list[Split]:
 def replay(data: Dataset, share: float) -> Split:
     """Hides the newest `share` of the ratings. Those with no time count as the oldest."""
     hidden = data.age < share
-    if not hidden.any() or np.isnan(data.times[hidden]).mean() > 0.5:
+    if not hidden.any() or np.isnan(data.times[hidden]).mean() > MOST_UNDATED:
         raise BadExperiment("Too few of these ratings have a time for a replay.")
     return Split("replay", hidden, in_time=True)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from recommender.engine.arrays import best, unit_rows
+from recommender.engine.data.scale import HIGHEST
 from recommender.engine.dataset import Dataset
 
 MAPPED_FILMS = 400
@@ -14,7 +15,9 @@ ACTIVITY_STEPS = [0, 1, 5, 20, 100, 500]  # where each band of rating counts beg
 
 def survey(data: Dataset) -> dict[str, Any]:
     genres = data.catalogue.genre_labels
-    halves = np.bincount(np.rint(data.stars * 2).astype(np.int8), minlength=11)[1:]
+    halves = np.bincount(np.rint(data.stars * 2).astype(np.int8), minlength=2 * int(HIGHEST) + 1)[
+        1:
+    ]
     bands = [*ACTIVITY_STEPS, np.inf]
     return {
         "ratings": len(data),

@@ -1,12 +1,12 @@
 """A recipe with some settings changed, or some signals left out.
 
-A setting's full name is "blend.part.setting", such as "order.gru.steps" or "stars.combiner.depth".
+A setting's full name is "blend.part.setting", such as "order.gru.rate" or "stars.combiner.depth".
 Without the blend, a name means that part in every blend that has it.
 """
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, get_type_hints
 
 from recommender.engine.errors import BadExperiment
 from recommender.engine.parts import Blend, Part, Recipe
@@ -22,11 +22,16 @@ def settings_of(recipe: Recipe) -> dict[str, Any]:
     """Every setting by its full name, with the value that training would use."""
     found = {}
     for path, part in _parts(recipe):
-        built = part.build("combiners" if path.endswith(COMBINER) else "signals")
-        for field in fields(built):
-            if field.name != "arrays":
-                value = getattr(built, field.name)
-                found[f"{path}.{field.name}"] = float(value) if field.type is float else value
+        try:
+            built = part.build("combiners" if path.endswith(COMBINER) else "signals")
+        except ValueError as error:
+            raise BadExperiment(f"{path}.{error}") from error
+        types = get_type_hints(type(built))
+        for name in (field.name for field in fields(built) if field.name != "arrays"):
+            value = getattr(built, name)
+            if types[name] is float and isinstance(value, int):
+                value = float(value)  # so that it is searched as one
+            found[f"{path}.{name}"] = value
     return found
 
 
@@ -46,7 +51,7 @@ def with_settings(recipe: Recipe, settings: Mapping[str, Any]) -> Recipe:
     for name, value in settings.items():
         for full in full_names(name, current, "setting"):
             path, _, setting = full.rpartition(".")
-            changes[path][setting] = _checked(name, value, current[full])
+            changes[path][setting] = value
     blends: dict[str, Any] = {
         name: replace(
             blend,
@@ -55,7 +60,9 @@ def with_settings(recipe: Recipe, settings: Mapping[str, Any]) -> Recipe:
         )
         for name, blend in blends_of(recipe).items()
     }
-    return replace(recipe, **blends)
+    changed = replace(recipe, **blends)
+    settings_of(changed)  # Building each part checks its values.
+    return changed
 
 
 def without(recipe: Recipe, signals: Collection[str]) -> Recipe:
@@ -74,12 +81,3 @@ def _parts(recipe: Recipe) -> Iterator[tuple[str, Part]]:
     for name, blend in blends_of(recipe).items():
         yield from ((f"{name}.{part.name}", part) for part in blend.signals)
         yield f"{name}.{COMBINER}", blend.combiner
-
-
-def _checked(name: str, value: Any, current: Any) -> Any:
-    alike: dict[type, tuple[type, ...]] = {float: (float, int), tuple: (tuple, list)}
-    if current is not None and type(value) not in alike.get(type(current), (type(current),)):
-        raise BadExperiment(f"{name} takes a value like {current!r}, not {value!r}.")
-    if isinstance(current, int | float) and current >= 0 and not value >= 0:
-        raise BadExperiment(f"{name} must be zero or more, not {value!r}.")
-    return value

@@ -1,0 +1,1 @@
+"""What the networks are built from. All but `layers` load torch."""

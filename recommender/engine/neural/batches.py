@@ -1,4 +1,4 @@
-"""Draws the stretches of history, and the rival films, that the networks learn from."""
+"""Draws the stretches of history, and the negatives, that the networks learn from."""
 
 import numpy as np
 import torch
@@ -6,25 +6,37 @@ from torch import Tensor
 
 from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.dataset import Dataset
+from recommender.engine.neural import training
+from recommender.engine.neural.embeddings import FilmTable
+
+HALF_LIFE = 0.5  # as a share of all ratings: recent ones are drawn more often
+BUSY, BUSY_POWER = 50, -0.4  # Those of raters with many more than BUSY are drawn less often.
+PSEUDO_COUNT, FLATTENING = 0.1, 0.75  # of the negatives' distribution; the power is word2vec's
 
 
 class Batches:
-    def __init__(self, data: Dataset, seed: int, device: torch.device) -> None:
-        self.data, self.device = data, device
+    def __init__(self, data: Dataset, table: FilmTable, dropout: float, seed: int) -> None:
+        self.data, self._table, self._device = data, table, table.slots.device
         self.random = np.random.default_rng(seed)
-        # Recent ratings are drawn more often, and those of very busy raters less.
-        appeal = np.exp2(-data.age / 0.5) * (data.per_viewer()[data.viewers] + 50) ** -0.4
-        self._moments = np.cumsum(appeal, dtype=np.float64)
-        self.prior = log_prior(data)
-        self._rivals = np.cumsum(np.exp(self.prior), dtype=np.float64)
+        self.drop = training.Dropout(dropout, seed, self._device)
+        recency = data.recency(HALF_LIFE)
+        chances = recency * (data.per_viewer()[data.viewers] + BUSY) ** BUSY_POWER
+        self._moments = np.cumsum(chances, dtype=np.float64)
+        weights = (data.per_film(recency) + PSEUDO_COUNT) ** FLATTENING
+        self.prior = np.log(weights / weights.sum()).astype(np.float32)
+        self._negatives = np.cumsum(np.exp(self.prior), dtype=np.float64)
 
     def moments(self, count: int) -> Ints:
         """Positions of ratings in the data."""
         return self._draw(self._moments, count)
 
-    def rivals(self, count: int) -> Tensor:
-        """Films drawn by `prior`, so that a sampled softmax learns what to add to it."""
-        return self.tensor(self._draw(self._rivals, count))
+    def vectors(self, positions: Ints) -> Tensor:
+        """Of the films of those ratings."""
+        return self._table(self.tensor(self.data.films[positions]))
+
+    def negatives(self, count: int) -> Tensor:
+        """Vectors of films drawn by `prior`, so that a sampled softmax learns what to add to it."""
+        return self._table(self.tensor(self._draw(self._negatives, count)))
 
     def around(self, moments: Ints, offsets: Ints) -> tuple[Ints, Mask]:
         """Positions at `offsets` from each moment, and which belong to the same viewer."""
@@ -34,20 +46,13 @@ class Batches:
         return np.where(own, positions, moments[..., None]), own
 
     def tensor(self, array: Floats | Ints | Mask) -> Tensor:
-        kind = torch.int64 if array.dtype.kind == "i" else torch.float32
-        return torch.as_tensor(array, dtype=kind, device=self.device)
+        return training.tensor(array, self._device)
 
     def _draw(self, cumulative: Floats, count: int) -> Ints:
         return np.searchsorted(cumulative, self.random.random(count) * cumulative[-1])
 
 
-def log_prior(data: Dataset) -> Floats:
-    """Each film's smoothed log share of recent ratings."""
-    weights = (data.per_film(np.exp2(-data.age / 0.5)) + 0.1) ** 0.75
-    return np.log(weights / weights.sum()).astype(np.float32)
-
-
-def sampled_softmax_loss(wanted: Tensor, rivals: Tensor, weights: Tensor) -> Tensor:
-    """Cross-entropy of each wanted film's logit against the rivals' logits, on the last axis."""
-    losses = torch.nn.functional.softplus(rivals.logsumexp(-1, keepdim=True) - wanted)
-    return (losses * weights).sum() / weights.sum().clamp(min=1e-6)
+def sampled_softmax_loss(positives: Tensor, negatives: Tensor, weights: Tensor) -> Tensor:
+    """Cross-entropy of each positive's logit against the negatives' logits, on the last axis."""
+    losses = torch.nn.functional.softplus(negatives.logsumexp(-1, keepdim=True) - positives)
+    return (losses * weights).sum() / weights.sum().clamp(min=1e-6)  # A batch may have no likes.

@@ -4,21 +4,26 @@ Signals train side by side in threads, so nothing here may use torch's global ra
 """
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from recommender.engine.arrays import Arrays
-from recommender.engine.neural.layers import Layers
+from recommender.engine.arrays import Arrays, Floats, Ints, Mask
 
-Network = TypeVar("Network", bound=nn.Module)
-OnLayers = TypeVar("OnLayers", bound=Layers)
+EMBEDDING_SPREAD, LAYER_GAIN = 0.03, 0.7  # Small first weights leave a network near its baseline.
+FEWEST_STEPS, WARM_UP_STEPS = 30, 10
+DECAY_FROM = 1.05  # a linear schedule that ends just above zero
 
 
 def training_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def tensor(array: Floats | Ints | Mask, device: torch.device) -> Tensor:
+    kind = torch.int64 if array.dtype.kind == "i" else torch.float32
+    return torch.as_tensor(array, dtype=kind, device=device)
 
 
 class Dropout:
@@ -31,27 +36,25 @@ class Dropout:
         return values * (chance >= self.rate) / (1 - self.rate)
 
 
-def initialise(network: nn.Module, seed: int) -> None:
+def assembled(parts: list[nn.Module], seed: int, device: torch.device) -> nn.Module:
+    """As one module, with seeded weights."""
+    network = nn.ModuleList(parts)
     generator = torch.Generator().manual_seed(seed)
     for module in network.modules():
         for weights in module.parameters(recurse=False):
             if weights.dim() == 1:
                 nn.init.zeros_(weights)
             elif isinstance(module, nn.Embedding):
-                nn.init.normal_(weights, std=0.03, generator=generator)
+                nn.init.normal_(weights, std=EMBEDDING_SPREAD, generator=generator)
             else:
-                nn.init.xavier_uniform_(weights, gain=0.7, generator=generator)
-
-
-def assembled(parts: list[nn.Module], seed: int, device: torch.device) -> nn.Module:
-    network = nn.ModuleList(parts)
-    initialise(network, seed)
+                nn.init.xavier_uniform_(weights, gain=LAYER_GAIN, generator=generator)
     return network.to(device)
 
 
-def learning(kind: type[OnLayers], weights: nn.Module) -> OnLayers:
-    """A network on weights that torch can train."""
-    return kind(dict(weights.named_parameters()), torch, nn.functional)
+def trainable(kind: Any, *sizes: int) -> tuple[Any, nn.Module]:
+    """A kind of `Layers` on tensors that torch can train, and the module that holds them."""
+    weights = nn.ModuleDict(kind.layers(nn, *sizes))
+    return kind(dict(weights.named_parameters()), torch, nn.functional), weights
 
 
 def optimise(
@@ -61,7 +64,8 @@ def optimise(
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=decay, fused=True)
     curve = np.empty(steps, np.float32)
     for step in range(steps):
-        optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 10, 1.05 - step / steps)
+        schedule = min((step + 1) / WARM_UP_STEPS, DECAY_FROM - step / steps)
+        optimiser.param_groups[0]["lr"] = rate * schedule
         optimiser.zero_grad()
         value = loss()
         value.backward()
@@ -74,6 +78,6 @@ def to_arrays(network: nn.Module) -> Arrays:
     return {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
 
 
-def from_arrays(network: Network, arrays: Arrays) -> Network:
+def from_arrays(network: nn.Module, arrays: Arrays) -> nn.Module:
     network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
     return network.eval().requires_grad_(False)

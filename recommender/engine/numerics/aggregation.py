@@ -7,7 +7,7 @@ from recommender.engine.data.scale import CRITERIA, HIGHEST, LOWEST, NO_VERDICT
 from recommender.engine.dataset import Dataset
 
 RATE = 0.007  # the paper's; here it falls towards zero, so that the weights settle
-FEWEST_UPDATES = 500_000  # about the paper's ten epochs; a small site needs more of them
+FEWEST_EPOCHS, FEWEST_UPDATES = 10, 500_000  # the paper's; a small site needs more epochs
 STARS_PER_UNIT = (HIGHEST - LOWEST) / 12 * 13  # The paper divides marks of 1 to 13 by 13.
 
 
@@ -18,9 +18,9 @@ def learn(data: Dataset, hidden_units: int, seed: int = 0) -> Arrays:
     criteria, stars = complete(data)
     inputs, targets = _with_bias(_units(criteria)), _units(stars)
     random = np.random.default_rng(seed)
-    hidden = random.normal(0, 1, (len(CRITERIA) + 1, hidden_units))
-    output = random.normal(0, 0.1, (hidden_units or len(CRITERIA)) + 1)
-    epochs = max(10, FEWEST_UPDATES // len(inputs)) if len(inputs) else 0
+    hidden = random.normal(scale=1, size=(len(CRITERIA) + 1, hidden_units))
+    output = random.normal(scale=0.1, size=(hidden_units or len(CRITERIA)) + 1)
+    epochs = max(FEWEST_EPOCHS, FEWEST_UPDATES // len(inputs)) if len(inputs) else 0
     for rate in np.linspace(RATE, 0, epochs, endpoint=False):
         order = random.permutation(len(inputs))
         if hidden_units:

@@ -1,26 +1,11 @@
-"""The training loop of ALS with weighted-λ regularisation."""
+"""The half-step of ALS with weighted-λ regularisation."""
 
 import numba
 import numpy as np
-from scipy import sparse
 
 from recommender.engine.arrays import Floats, Ints
 
-GRADIENT_STEPS = 3  # Each sweep starts from the last one's answer, so a few are enough.
-
-
-def alternate(
-    targets: sparse.csr_array, *, rank: int, sweeps: int, decay: float, ridge: float, seed: int
-) -> Floats:
-    """Film vectors, each ending in its bias, for a matrix of viewers × films."""
-    by_film = sparse.csr_array(targets.T)
-    viewers = np.zeros((targets.shape[0], rank + 1), np.float32)
-    films = np.random.default_rng(seed).normal(0, 0.02, (targets.shape[1], rank + 1))
-    films = films.astype(np.float32)
-    for _ in range(sweeps):
-        for rows, own, other in ((targets, viewers, films), (by_film, films, viewers)):
-            refine(rows.indptr, rows.indices, rows.data, own, other, decay, ridge, GRADIENT_STEPS)
-    return films
+SOLVED = 1e-10  # a squared residual below which a further step would divide by rounding
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
@@ -57,7 +42,7 @@ def refine(
         wanted[:] = 0
         direction, energy = residual.copy(), _dot(residual, residual)
         for _ in range(steps):
-            if energy < 1e-10:
+            if energy < SOLVED:
                 break
             bent = _gradient(regressors, columns[first:end], wanted, penalty, direction)
             length = energy / _dot(direction, bent)

@@ -1,7 +1,7 @@
 """Compiles the loops that serving needs.
 
 Each is compiled for stated types when its module is imported, and for no others later. A model is
-imported before it goes live, so compiling can never land on a viewer's request.
+warmed up before it goes live, so compiling can never land on a viewer's request.
 """
 
 from collections.abc import Callable

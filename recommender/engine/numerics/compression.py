@@ -1,12 +1,12 @@
-"""Makes a network's matrices smaller: magnitude pruning, and eight-bit weights."""
+"""Makes matrices smaller: magnitude pruning, and int8 quantisation."""
 
-import numba
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints
-from recommender.engine.numerics.compiled import compiled, reads
 
 SCALE = ".scale"
+LARGEST_INT8 = 127
+LEAST_SCALE = 1e-12  # for a row of zeros
 
 
 def compress(weights: Arrays, *, pruned: float = 0.0, int8: bool = True) -> Arrays:
@@ -18,7 +18,7 @@ def compress(weights: Arrays, *, pruned: float = 0.0, int8: bool = True) -> Arra
         if pruned:
             matrix = stored[name] = matrix * (np.abs(matrix) > np.quantile(np.abs(matrix), pruned))
         if int8:
-            scale = np.abs(matrix).max(axis=1, keepdims=True).clip(min=1e-12) / 127
+            scale = np.abs(matrix).max(axis=1, keepdims=True).clip(min=LEAST_SCALE) / LARGEST_INT8
             stored |= {name: np.round(matrix / scale).astype(np.int8), name + SCALE: scale}
     return stored
 
@@ -41,18 +41,8 @@ def dots_with_rows(
     stored: Arrays, name: str, vectors: Floats, rows: Ints | slice = slice(None)
 ) -> Floats:
     """Vectors × rows of an eight-bit matrix, which is never expanded."""
-    dots = _dots(stored[name][rows], np.ascontiguousarray(vectors, np.float32))
+    from recommender.engine.numerics import kernels
+
+    dots = kernels.int8_dots(stored[name][rows], np.ascontiguousarray(vectors, np.float32))
     dots *= stored[name + SCALE][rows].T
-    return dots
-
-
-@compiled(reads(numba.int8, 2), reads(numba.float32, 2))
-def _dots(matrix: Ints, vectors: Floats) -> Floats:
-    dots = np.empty((len(vectors), len(matrix)), np.float32)
-    for vector in range(len(vectors)):
-        for row in range(len(matrix)):
-            total = np.float32(0)
-            for column in range(matrix.shape[1]):
-                total += np.float32(matrix[row, column]) * vectors[vector, column]
-            dots[vector, row] = total
     return dots

@@ -2,7 +2,7 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Mask
 
-TOP = 10
+TOP = 10  # the k of NDCG@k
 DISCOUNTS = 1 / np.log2(np.arange(TOP) + 2)
 
 

@@ -1,4 +1,4 @@
-"""The systems that can be trained. A model joins one through a single line in its file."""
+"""The systems that can be trained. Importing them loads neither torch, XGBoost nor Numba."""
 
 from recommender.engine.parts import Recipe
 from recommender.engine.recipes import criteria, default, hrs, mfgb, multitask, private, sherpa

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
+from recommender.engine.combiners.weighted_sum import WeightedSum
 from recommender.engine.parts import Blend, Recipe, use
+from recommender.engine.signals.als import Als
+from recommender.engine.signals.criteria import Criteria
 
 SETTINGS = {"rank": 32, "decay": 0.08, "ridge": 4.0}
 
 RECIPE = Recipe(
     "criteria",
     "Story, action, direction and visuals, each predicted by CF and combined by Adaline",
-    stars=Blend((use("criteria", **SETTINGS),), use("weighted_sum")),
+    stars=Blend((use(Criteria, **SETTINGS),), use(WeightedSum)),
 )
 
 VARIANTS = [
@@ -19,6 +22,6 @@ VARIANTS = [
     RECIPE.variant(
         "single-rating",
         "The same CF, on overall stars alone",
-        replace(RECIPE.stars, signals=(use("als", **SETTINGS),)),
+        replace(RECIPE.stars, signals=(use(Als, **SETTINGS),)),
     ),
 ]

@@ -1,26 +1,40 @@
 """The recipe that a site trains unless told otherwise. docs/quality.md has its figures."""
 
+from recommender.engine.combiners.network import Network
+from recommender.engine.combiners.trees import Trees
 from recommender.engine.parts import Blend, Recipe, use, use_if_possible
+from recommender.engine.signals.content import Content
+from recommender.engine.signals.debuts import Debuts
+from recommender.engine.signals.ease import Ease
+from recommender.engine.signals.factors import Factors
+from recommender.engine.signals.gru import Gru
+from recommender.engine.signals.habits import Habits
+from recommender.engine.signals.kindred import Kindred
+from recommender.engine.signals.mood import Mood
+from recommender.engine.signals.ncf import Ncf
+from recommender.engine.signals.popularity import Popularity
+from recommender.engine.signals.strengths import Strengths
+from recommender.engine.signals.succession import Succession
 
 RECIPE = Recipe(
     "default",
     "Collaborative filtering, NCF, an RNN and TF-IDF, blended on held-out ratings",
-    stars=Blend((use("mood"), use("content"), use_if_possible("strengths")), use("trees")),
+    stars=Blend((use(Mood), use(Content), use_if_possible(Strengths)), use(Trees)),
     order=Blend(
         (
-            use("popularity"),
-            use("ease"),
-            use("succession"),
-            use("kindred"),
-            use("debuts"),
-            use("factors", rank=8, sweeps=48, samples=6),
-            use("content"),
-            use("habits"),
-            use("ncf"),
-            use("gru"),
-            use_if_possible("strengths"),
+            use(Popularity),
+            use(Ease),
+            use(Succession),
+            use(Kindred),
+            use(Debuts),
+            use(Factors, rank=8, sweeps=48, samples=6),
+            use(Content),
+            use(Habits),
+            use(Ncf),
+            use(Gru),
+            use_if_possible(Strengths),
         ),
-        use("network"),
+        use(Network),
         retrievers={
             "gru.will_like": 80,
             "ease.lately": 100,

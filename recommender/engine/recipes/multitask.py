@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from recommender.engine.combiners.weighted_sum import WeightedSum
 from recommender.engine.parts import Blend, Recipe, use
+from recommender.engine.signals.multitask import Multitask
 
 RECIPE = Recipe(
     "multitask",
     "One network that learns likes and stars together, from viewers, films, genres and tags",
-    stars=Blend((use("multitask"),), use("weighted_sum")),
+    stars=Blend((use(Multitask),), use(WeightedSum)),
 )
 
 

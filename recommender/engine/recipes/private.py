@@ -1,13 +1,15 @@
 """Differential privacy, which HRS-IU-DL names without giving a method."""
 
+from recommender.engine.combiners.as_is import AsIs
 from recommender.engine.parts import Blend, Recipe, use
+from recommender.engine.signals.private_neighbours import PrivateNeighbours
 
 EPSILON, DELTA = 4.0, 1e-6
 
 RECIPE = Recipe(
     "private",
     f"Film averages and neighbours with differential privacy (ε = {EPSILON:g}, δ = {DELTA:g})",
-    stars=Blend((use("private_neighbours", epsilon=EPSILON, delta=DELTA),), use("as_is")),
+    stars=Blend((use(PrivateNeighbours, epsilon=EPSILON, delta=DELTA),), use(AsIs)),
     private=True,
 )
 

@@ -1,1 +1,1 @@
-"""From a trained model and one history to picks and their reasons. It starts at `advice`."""
+"""From a trained model and one history to picks and their reasons. It starts at `recommender`."""

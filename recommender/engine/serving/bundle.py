@@ -11,7 +11,7 @@ from recommender.engine.serving.model import Model
 
 # Raise it whenever a signal's arrays, columns or settings change their meaning. An upgraded site
 # then retrains.
-FORMAT = 3
+FORMAT = 4
 
 
 def to_bundle(model: Model) -> dict[str, Any]:

@@ -7,10 +7,11 @@ from recommender.engine.arrays import Arrays, Floats, Ints, ratio, unnest
 from recommender.engine.combiners.base import Combiner
 from recommender.engine.history import History
 from recommender.engine.parts import Blend
-from recommender.engine.serving.candidates import Scouting, Sweep
+from recommender.engine.serving.candidates import Retrieval, top_films
 from recommender.engine.signals.base import Signal
 
-PLAIN_SHORTLIST = 240
+PLAIN_QUOTA = 240  # candidates, where a blend has no retrievers and so scores every film
+Found = tuple[Floats, list[Ints]]  # one retriever's scores, and its top films for each version
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Ensemble:
 
     blend: Blend
     arrays: Arrays
-    _for_everyone: dict[str, Sweep] = field(default_factory=dict, init=False, compare=False)
+    _impersonal: dict[str, Found] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def signals(self) -> dict[str, Signal]:
@@ -69,22 +70,24 @@ class Ensemble:
         boosts = (features - self.combiner.arrays["centre"]) * self._boosts
         return self.combiner.contributions(features) + boosts
 
-    def scout(self, history: History, catalogue_size: int) -> Scouting:
-        if not self.blend.retrievers:
+    def retrieve(self, history: History, catalogue_size: int) -> Retrieval:
+        if not (quotas := self.blend.retrievers):
             scores = self.combine(self.features(history, np.arange(catalogue_size)))
-            return Scouting([Sweep.of(scores)], [PLAIN_SHORTLIST])
-        sweeps = [self._sweep(scout, history, catalogue_size) for scout in self.blend.retrievers]
-        return Scouting(sweeps, list(self.blend.retrievers.values()))
+            return Retrieval([[*map(top_films, scores)]], [PLAIN_QUOTA], scores)
+        found = [self._retrieve(retriever, history, catalogue_size) for retriever in quotas]
+        return Retrieval([tops for _, tops in found], list(quotas.values()), found[0][0])
 
-    def _sweep(self, scout: str, history: History, catalogue_size: int) -> Sweep:
-        name, column = scout.split(".")
+    def _retrieve(self, retriever: str, history: History, catalogue_size: int) -> Found:
+        name, column = retriever.split(".")
         signal = self.signals[name]
         if signal.personal:
-            return Sweep.of(signal.sweep(history, column, catalogue_size))
-        if scout not in self._for_everyone:
-            scores = signal.sweep(History.empty(), column, catalogue_size)
-            self._for_everyone[scout] = Sweep.of(scores.copy())
-        return self._for_everyone[scout]
+            scores = signal.score_all(history, column, catalogue_size)
+            return scores, [*map(top_films, scores)]
+        if retriever not in self._impersonal:
+            # A copy, so that the signal's other columns are not kept with it.
+            scores = signal.score_all(History.empty(), column, catalogue_size).copy()
+            self._impersonal[retriever] = scores, [*map(top_films, scores)]
+        return self._impersonal[retriever]
 
     def evidence(self, history: History, films: Ints) -> Floats:
         """The viewer's films × those asked about: the signals' links, each on a common scale."""

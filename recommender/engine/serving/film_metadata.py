@@ -5,19 +5,28 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.engine.arrays import Arrays, Floats, Ints, Mask, best
+from recommender.engine.arrays import Arrays, Floats, Ints, Mask, as_is, best, unpacked
 from recommender.engine.data.films import Films
 from recommender.engine.data.labels import Labels
 from recommender.engine.dataset import Dataset
 
 WELL_KNOWN_SHARE = 0.15  # of the rated films
 ACCLAIMED_STARS = 3.75
-YARDSTICK_FILMS, YARDSTICK_STRIDE = 24, 10
+REFERENCE_FILMS, REFERENCE_STRIDE = 24, 10  # every tenth of the 240 most rated
 
 
 @dataclass(frozen=True)
 class FilmMetadata:
     arrays: Arrays
+
+    ids = unpacked("ids", as_is)
+    counts = unpacked("counts", as_is)
+    damped_means = unpacked("damped_means", as_is)
+    first_parts = unpacked("first_parts", as_is)
+    genres = unpacked("genres", Labels.unpack)
+    # Only people who have more than one film.
+    directors = unpacked("directors", Labels.unpack)
+    cast = unpacked("cast", Labels.unpack)
 
     @classmethod
     def of(cls, data: Dataset) -> "FilmMetadata":
@@ -25,12 +34,8 @@ class FilmMetadata:
 
     @classmethod
     def from_totals(cls, films: Films, counts: Floats, damped_means: Floats) -> "FilmMetadata":
-        arrays = {
-            "ids": films.ids,
-            "counts": counts,
-            "damped_means": damped_means,
-            "first_parts": films.first_parts,
-        }
+        arrays: dict[str, Floats | Ints] = {"ids": films.ids, "first_parts": films.first_parts}
+        arrays |= {"counts": counts, "damped_means": damped_means}
         arrays |= films.genre_labels.pack("genres")
         arrays |= films.director_labels.pack("directors")
         arrays |= films.cast_labels.pack("cast")
@@ -39,32 +44,16 @@ class FilmMetadata:
     def __len__(self) -> int:
         return len(self.ids)
 
-    @property
-    def ids(self) -> Ints:
-        return self.arrays["ids"]
-
-    @property
-    def counts(self) -> Floats:
-        return self.arrays["counts"]
-
-    @property
-    def damped_means(self) -> Floats:
-        return self.arrays["damped_means"]
-
-    @property
-    def first_parts(self) -> Ints:
-        return self.arrays["first_parts"]
-
     @cached_property
     def well_known(self) -> Mask:
         rated = self.counts[self.counts > 0]
         return self.counts >= (np.quantile(rated, 1 - WELL_KNOWN_SHARE) if len(rated) else 1)
 
     @cached_property
-    def yardstick(self) -> Ints:
+    def reference(self) -> Ints:
         """A spread of the most rated films, against which all others are scored."""
-        famous = best(self.counts, YARDSTICK_FILMS * YARDSTICK_STRIDE)
-        return famous[:: max(1, len(famous) // YARDSTICK_FILMS)]
+        famous = best(self.counts, REFERENCE_FILMS * REFERENCE_STRIDE)
+        return famous[:: max(1, len(famous) // REFERENCE_FILMS)]
 
     @cached_property
     def acclaimed(self) -> Mask:
@@ -92,16 +81,3 @@ class FilmMetadata:
         marked = np.zeros(len(self) + 1, bool)
         marked[self.rows(ids)] = True
         return marked[:-1]
-
-    @cached_property
-    def genres(self) -> Labels:
-        return Labels.unpack("genres", self.arrays)
-
-    @cached_property
-    def directors(self) -> Labels:
-        """Those who have more than one film, as in `cast`."""
-        return Labels.unpack("directors", self.arrays)
-
-    @cached_property
-    def cast(self) -> Labels:
-        return Labels.unpack("cast", self.arrays)

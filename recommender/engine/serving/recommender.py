@@ -7,19 +7,20 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.data.scale import HIGHEST, LOWEST, NO_VERDICT
 from recommender.engine.history import Viewer, average
+from recommender.engine.numerics.baseline import USER_SHRINKAGE
 from recommender.engine.serving import similar
-from recommender.engine.serving.chosen_genres import genre_pull
-from recommender.engine.serving.cold_start import Attributes, rows_with_stand_ins
+from recommender.engine.serving.cold_start import Attributes, rows_or_proxies
 from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.serving.explaining import Explainer
 from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.ranker import LONGEST_HISTORY, Ranker
 from recommender.engine.serving.reasons import Breakdown, Kind, Pick, Reason
-from recommender.engine.serving.selection import Selection
+from recommender.engine.serving.selection import Selection, genre_boost
 from recommender.engine.serving.variety import varied
 
 Ids = Sequence[int] | Ints
 UNKNOWN_ODDS = -3.0  # for a film that is newer than the model
+TEMPERATURE = 2  # of `scores`, so that the best picks do not all round to 1
 SIMILAR_GENRES = 0.7  # Films that share this much of their genres get a search of their own.
 
 
@@ -30,21 +31,20 @@ class Recommender:
         stars: Ensemble,
         order: Ensemble | None,
         viewer: Viewer,
-        sketches: Mapping[int, Attributes],
-        memory: similar.Memory,
+        new_films: Mapping[int, Attributes],
+        caches: similar.Caches,
     ) -> None:
-        self._facts, self._stars, self._memory = metadata, stars, memory
+        self._metadata, self._stars, self._caches = metadata, stars, caches
         self._viewer = viewer
-        rows = rows_with_stand_ins(metadata, viewer.film_ids, sketches)
+        rows = rows_or_proxies(metadata, viewer.film_ids, new_films)
         self._history = viewer.history(rows)
         self._recent_ids = viewer.film_ids[rows >= 0][-LONGEST_HISTORY:]
         self._watched = metadata.mask(viewer.film_ids)
         self._open = ~self._watched & ~metadata.mask(viewer.hidden_ids)
-        self._pull = genre_pull(metadata, viewer.genres, len(self._history))
-        self._ranker = Ranker(
-            metadata, order or stars, order is None, self._history.last(LONGEST_HISTORY)
-        )
-        self._explainer = Explainer(self._ranker, self._recent_ids, viewer.genres, self._pull)
+        self._boost = genre_boost(metadata, viewer.genres, len(self._history))
+        recent = self._history.last(LONGEST_HISTORY)
+        self._ranker = Ranker(metadata, order or stars, order is None, recent)
+        self._explainer = Explainer(self._ranker, self._recent_ids, viewer.genres, self._boost)
 
     def top(
         self,
@@ -61,11 +61,11 @@ class Recommender:
         """
         allowed = self._allowed(among, exclude)
         ranked = self._selection().ranked(allowed, count, obscurity, min_stars)
-        picks = self._ids(varied(ranked, count, self._facts, self._watched))
+        picks = self._ids(varied(ranked, count, self._metadata, self._watched))
         if len(picks) < count and among is not None and not min_stars:
             # Films that are newer than the model have no score, and come last.
             taken = [*exclude, *self._viewer.film_ids, *self._viewer.hidden_ids]
-            picks += np.setdiff1d(np.asarray(among)[self._facts.rows(among) < 0], taken).tolist()
+            picks += np.setdiff1d(np.asarray(among)[self._metadata.rows(among) < 0], taken).tolist()
         return picks[:count]
 
     def candidates(self, *, among: Ids | None = None, exclude: Collection[int] = ()) -> list[int]:
@@ -83,30 +83,31 @@ class Recommender:
         min_stars: float | None = None,
     ) -> list[int]:
         """Films like the given ones that are new to this viewer."""
-        given = self._facts.mask(film_ids)
+        given = self._metadata.mask(film_ids)
         if not given.any():
             return []
-        alike = similar.Likeness(self._ranker, np.flatnonzero(given), self._memory)
+        alike = similar.Similarity(self._ranker, np.flatnonzero(given), self._caches)
         close = alike.shared_genres >= SIMILAR_GENRES
-        selection = Selection(self._facts, alike.scouting, alike.scores, self._predict, close)
+        selection = Selection(self._metadata, alike.retrieval, alike.scores, self._predict, close)
         allowed = self._allowed(among, exclude) & ~given
         ranked = selection.ranked(allowed, count, obscurity, min_stars)
-        return self._ids(varied(ranked, count, self._facts, self._watched | given))
+        return self._ids(varied(ranked, count, self._metadata, self._watched | given))
 
     def anchors(self, count: int) -> list[int]:
-        known = self._facts.rows(self._recent_ids) >= 0
+        known = self._metadata.rows(self._recent_ids) >= 0
         return self._ids(similar.anchors(self._ranker, count, known))
 
     def scores(self, ids: Ids) -> Floats:
         """How well each film suits the viewer, from 0 to 1."""
-        return 1 / (1 + np.exp(-self._odds(ids) / 2))
+        return 1 / (1 + np.exp(-self._odds(ids) / TEMPERATURE))
 
     def stars(self, ids: Ids, when: Floats | None = None) -> Floats:
         """Predicted stars; `when` is the time of each rating, for those that have one."""
-        rows = self._facts.rows(ids)
+        rows = self._metadata.rows(ids)
         known = rows >= 0
-        leniency = average(self._history.verdicts, self._history.stars[:, None] - NO_VERDICT, 5)
-        stars = np.full(len(rows), NO_VERDICT + leniency.item())
+        above = self._history.stars[:, None] - NO_VERDICT
+        user_bias = average(self._history.rated_weights, above, USER_SHRINKAGE)
+        stars = np.full(len(rows), NO_VERDICT + user_bias.item())
         stars[known] = self._predict(rows[known], None if when is None else when[known])
         return stars
 
@@ -117,7 +118,7 @@ class Recommender:
             film: Reason(Kind.SIMILAR, (anchor,), signal="likeness")
             for film, anchor in (anchors or {}).items()
         }
-        rows = self._facts.rows([film for film in ids if film not in reasons])
+        rows = self._metadata.rows([film for film in ids if film not in reasons])
         rows = rows[rows >= 0]
         reasons.update(zip(self._ids(rows), self._explainer.reasons(rows), strict=True))
         return [
@@ -126,15 +127,15 @@ class Recommender:
         ]
 
     def breakdown(self, film_id: int) -> Breakdown:
-        (row,) = self._facts.rows([film_id])
+        (row,) = self._metadata.rows([film_id])
         return self._explainer.breakdown(row) if row >= 0 else Breakdown([], [])
 
     def _selection(self) -> Selection:
-        scouting = self._ranker.scouting
-        return Selection(self._facts, scouting, self._score, self._predict, self._pull > 0)
+        retrieval = self._ranker.retrieval
+        return Selection(self._metadata, retrieval, self._score, self._predict, self._boost > 0)
 
     def _score(self, rows: Ints) -> Floats:
-        return self._ranker.scores(rows) + self._pull[rows] if len(rows) else np.empty(0)
+        return self._ranker.scores(rows) + self._boost[rows] if len(rows) else np.empty(0)
 
     def _predict(self, rows: Ints, when: Floats | None = None) -> Floats:
         if not len(rows):
@@ -143,17 +144,17 @@ class Recommender:
         return self._stars.combine(features).astype(np.float64).clip(LOWEST, HIGHEST)
 
     def _allowed(self, among: Ids | None, exclude: Collection[int]) -> Mask:
-        allowed = self._open & ~self._facts.mask(list(exclude))
+        allowed = self._open & ~self._metadata.mask(list(exclude))
         if among is None:
             return allowed
         # A page gives the same long array for each of its rows.
-        return allowed & self._history.remembered(among, lambda _: self._facts.mask(among))
+        return allowed & self._history.remembered(among, lambda _: self._metadata.mask(among))
 
     def _odds(self, ids: Ids) -> Floats:
-        rows = self._facts.rows(ids)
+        rows = self._metadata.rows(ids)
         odds = np.full(len(rows), UNKNOWN_ODDS)
         odds[rows >= 0] = self._score(rows[rows >= 0])
         return odds
 
     def _ids(self, rows: Ids) -> list[int]:
-        return self._facts.ids[np.asarray(rows, np.int64)].tolist()
+        return self._metadata.ids[np.asarray(rows, np.int64)].tolist()

@@ -7,7 +7,7 @@ from recommender.engine.data.scale import LIKE
 from recommender.engine.history import History, Viewer
 from recommender.engine.serving.model import Model
 
-CONSIDERED = 200
+CONSIDERED = 200  # of the closest, which the viewer's taste reorders
 
 
 def related(model: Model, viewer: Viewer, film_id: int, count: int) -> list[int]:

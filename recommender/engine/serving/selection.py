@@ -1,37 +1,48 @@
-"""From the whole catalogue to a list: shortlist, score, filter and vary."""
+"""From the whole catalogue to a list: candidates, scores, the viewer's own boosts, and filters."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, Mask, best
-from recommender.engine.serving.candidates import Scouting
-from recommender.engine.serving.fame_dial import fame_lean, favourites
+from recommender.engine.arrays import Floats, Ints, Mask, best, ratio
+from recommender.engine.serving.candidates import Retrieval
 from recommender.engine.serving.film_metadata import FilmMetadata
 
-STARS_AT_ONCE = 2000
+STARS_AT_ONCE = 2000  # films, in a search for those with enough
+# The boost of a chosen genre, in log-odds: with no history, and with an endless one.
+FIRST_BOOST, LASTING_BOOST = 3.5, 0.7
+FADING_FILMS = 6  # the length of history at which half of the difference is left
+PURITY_SHARE = 0.25  # of that boost, which goes by how much of the film the chosen genres are
+# The dial between famous films and hidden gems, in log-odds when it is turned fully.
+POPULARITY_WEIGHT = 4.5  # for each factor of e in a film's audience
+MERIT_WEIGHT = 2.0  # for each star, since a gem must be good as well as little known
+GEM_AUDIENCE = 0.05  # A gem's audience, beside the largest. Below it, obscurer is no better.
+DIAL_POOL = 1000  # the films that the dial favours most, which yield candidates of their own
 
 
 @dataclass(frozen=True)
 class Selection:
     metadata: FilmMetadata
-    scouting: Scouting
+    retrieval: Retrieval
     score: Callable[[Ints], Floats]
     stars: Callable[[Ints], Floats]
-    favoured: Mask  # by `score`, in a way that the scouts know nothing of
+    favoured: Mask  # by `score`, in a way that the retrievers know nothing of
 
     def candidates(self, allowed: Mask, count: int = 0, *favoured: Mask) -> Ints:
         pools = (allowed & films for films in (self.favoured, *favoured))
-        return self.scouting.candidates(allowed, *pools, at_least=count)
+        return self.retrieval.candidates(allowed, *pools, at_least=count)
 
     def ranked(self, allowed: Mask, count: int, obscurity: float, min_stars: float | None) -> Ints:
         """At least `count` films, best first, unless the allowed ones run out."""
-        lean = fame_lean(self.metadata, obscurity)
-        films = self.candidates(allowed, count, *([favourites(lean, allowed)] if obscurity else []))
+        boost, favoured = np.zeros(len(allowed), np.float32), []
+        if obscurity:
+            boost = _dial_boost(self.metadata, obscurity)
+            favoured.append(boost >= np.sort(boost[allowed])[-DIAL_POOL:].min(initial=np.inf))
+        films = self.candidates(allowed, count, *favoured)
         if min_stars:
             films = self._good_enough(films, allowed, min_stars, count)
-        return films[best(self.score(films) + lean[films], len(films))] if len(films) else films
+        return films[best(self.score(films) + boost[films], len(films))] if len(films) else films
 
     def _good_enough(self, candidates: Ints, allowed: Mask, min_stars: float, count: int) -> Ints:
         """Films whose card would show at least these stars, looking further if there are few."""
@@ -43,3 +54,17 @@ class Selection:
             if len(kept) >= count:
                 break
         return kept
+
+
+def genre_boost(metadata: FilmMetadata, genres: tuple[str, ...], history_length: int) -> Floats:
+    """For each film. Ratings cannot teach what choosing a genre means, so it is a stated rule."""
+    strength = LASTING_BOOST + (FIRST_BOOST - LASTING_BOOST) / (1 + history_length / FADING_FILMS)
+    matches = metadata.genres.counts(metadata.genres.find(genres))
+    purity = ratio(matches, metadata.genres.totals)
+    return strength * ((1 - PURITY_SHARE) * matches.clip(max=1) + PURITY_SHARE * purity)
+
+
+def _dial_boost(metadata: FilmMetadata, obscurity: float) -> Floats:
+    popularity = np.log(np.maximum(metadata.counts / metadata.counts.max(initial=1), GEM_AUDIENCE))
+    merit = MERIT_WEIGHT * max(obscurity, 0) * metadata.damped_means
+    return merit - POPULARITY_WEIGHT * obscurity * popularity

@@ -1,0 +1,1 @@
+"""One model to a file, each behind the interface in `base`."""

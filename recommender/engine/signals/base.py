@@ -1,21 +1,23 @@
 """The one interface behind which every model sits."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
+from pydantic import NonNegativeInt
 
 from recommender.engine.arrays import Arrays, Floats, Ints, Mask
 from recommender.engine.dataset import Dataset
 from recommender.engine.errors import CannotTrain
 from recommender.engine.history import History
+from recommender.engine.parts import Component
 
 RISING, FREE = 1, 0
 
 
 @dataclass(frozen=True, kw_only=True)
-class Signal(ABC):
+class Signal(Component, ABC):
     """A model's settings and, once fitted, its arrays. It keeps nothing about any one member."""
 
     label: ClassVar[str]  # as viewers and admins read it
@@ -26,8 +28,7 @@ class Signal(ABC):
     personal: ClassVar[bool] = True  # whether its scores depend on the history at all
     most_ratings: ClassVar[int | None] = None  # beyond which it learns from a sample of viewers
 
-    seed: int = 0
-    arrays: Arrays = field(default_factory=dict, repr=False, compare=False)
+    seed: NonNegativeInt = 0
 
     def objection(self, data: Dataset) -> str | None:
         """Why this data cannot teach the signal, in a sentence for the admin; None if it can."""
@@ -52,8 +53,8 @@ class Signal(ABC):
         which each film is rated, where that is known.
         """
 
-    def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
-        """One column for every film: versions × films. A scout may do this more cheaply."""
+    def score_all(self, history: History, column: str, catalogue_size: int) -> Floats:
+        """One column for every film: versions × films. A retriever may do this more cheaply."""
         return self.score(history, np.arange(catalogue_size))[..., [*self.columns].index(column)]
 
     def evidence(self, history: History, films: Ints) -> Floats | None:

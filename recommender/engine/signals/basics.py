@@ -1,23 +1,27 @@
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
-from recommender.engine.arrays import Arrays, Floats, Ints, pack, unpack
+from recommender.engine.arrays import Arrays, Floats, Ints, pack, unpack, unpacked
 from recommender.engine.data.films import Films
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History, average
+from recommender.engine.numerics.baseline import history_baseline
 from recommender.engine.signals.base import RISING, Signal, side_by_side
 
 
 @dataclass(frozen=True, kw_only=True)
 class Basics(Signal):
-    """Popularity, average stars and shared genres: all that can be said before any training."""
+    """Baseline estimates and a genre profile, which need no training.
+
+    stars = film's mean + user bias; genres = the film's TF-IDF · the viewer's weighted mean of it.
+    """
 
     label = "Popularity and genres"
     columns = {"stars": RISING, "fame": RISING, "genres": RISING}
     predicts_stars = True
+
+    _genres = unpacked("genres", unpack)
 
     def learn(self, data: Dataset) -> Arrays:
         return self.from_totals(data.catalogue, data.counts, data.damped_means)
@@ -26,22 +30,19 @@ class Basics(Signal):
     def from_totals(films: Films, counts: Floats, damped_means: Floats) -> Arrays:
         return {
             **pack("genres", films.genre_labels.tf_idf()),
-            "fame": np.log((counts + 1) / (counts.max(initial=0) + 1)),
+            "popularity": np.log((counts + 1) / (counts.max(initial=0) + 1)),
             "film_means": damped_means,
         }
 
-    @cached_property
-    def _genres(self) -> sparse.csr_array:
-        return unpack("genres", self.arrays)
-
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        usual = self.arrays["film_means"]
-        leniency = average(history.verdicts, (history.stars - usual[history.films])[:, None], 5)
-        warmth = (history.stars[:, None] - 3) / 2
-        taste = average(history.recency(30), warmth * self._genres[history.films].toarray(), 1)
-        likeness = taste @ self._genres[films].T
-        fame = self.arrays["fame"][films]
-        return side_by_side(history, films, usual[films] + leniency, fame, likeness)
+        film_means = self.arrays["film_means"]
+        user_bias, _ = history_baseline(history, film_means)
+        centred = (history.stars[:, None] - 3) / 2  # 1 to 5 stars, as -1 to 1
+        genres = centred * self._genres[history.films].toarray()
+        taste = average(history.recency(half_life=30), genres, shrinkage=1)
+        similarity = taste @ self._genres[films].T
+        popularity = self.arrays["popularity"][films]
+        return side_by_side(history, films, film_means[films] + user_bias, popularity, similarity)
 
     def evidence(self, history: History, films: Ints) -> Floats:
         return (self._genres[history.films] @ self._genres[films].T).toarray()

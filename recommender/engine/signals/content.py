@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 
 import numpy as np
+from pydantic import PositiveInt
 
 from recommender.engine.arrays import Arrays, Floats, Ints, pack, strongest
 from recommender.engine.dataset import Dataset
@@ -16,14 +17,14 @@ FIELDS = SPARSE_FIELDS | {"genres": 0.2}
 
 @dataclass(frozen=True, kw_only=True)
 class Content(Signal):
-    """TF-IDF likeness to the viewer's films, field by field. It needs no one else's ratings."""
+    """Content-based filtering: Σ weight × TF-IDF cosine over the viewer's films, for each field."""
 
     label = "Story, genres and people"
     columns = {
         f"{field}{view}": RISING for field in FIELDS for view in ("", "_just_now", "_verdict")
     }
 
-    words_per_film: int = 30
+    words_per_film: PositiveInt = 30
 
     def learn(self, data: Dataset) -> Arrays:
         films = data.catalogue
@@ -37,42 +38,42 @@ class Content(Signal):
 
     @cached_property
     def _fields(self) -> dict[str, SparseRows]:
-        return {name: SparseRows.unpack(name, self.arrays) for name in SPARSE_FIELDS}
+        return {name: SparseRows(name, self.arrays) for name in SPARSE_FIELDS}
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         views = history.remembered(self, self._views)
         weights = views.reshape(len(views) * history.versions, -1)
-        totals = np.array([weights @ likeness for likeness in self._likenesses(history, films)])
+        totals = np.array([weights @ each for each in self._similarities(history, films)])
         totals = totals.reshape(len(FIELDS), len(views), history.versions, -1)
-        totals[:, 2] /= totals[:, 3] + 1  # from a sum of verdicts to a cautious mean
+        totals[:, 2] /= totals[:, 3] + 1  # from a sum of residuals to a shrunk mean
         return totals[:, :3].reshape(len(self.columns), history.versions, -1).transpose(1, 2, 0)
 
-    def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
+    def score_all(self, history: History, column: str, catalogue_size: int) -> Floats:
         if (field := self._fields.get(column)) is None:
-            return super().sweep(history, column, catalogue_size)
+            return super().score_all(history, column, catalogue_size)
         profile = field.sums(history.films, history.remembered(self, self._views)[0].T)
         terms = np.flatnonzero((profile != 0).any(axis=1))
         return field.transposed.sums(terms, profile[terms]).T
 
     def evidence(self, history: History, films: Ints) -> Floats:
-        weighted = zip(FIELDS.values(), self._likenesses(history, films), strict=True)
-        return reduce(np.add, (weight * likeness for weight, likeness in weighted))
+        weighted = zip(FIELDS.values(), self._similarities(history, films), strict=True)
+        return reduce(np.add, (weight * similarity for weight, similarity in weighted))
 
     def _views(self, history: History) -> Floats:
         """Four weightings of the viewer's films, each versions × films.
 
-        They are for likes, likes just now, verdicts above the usual, and the count of verdicts.
+        They are for likes, likes just now, residuals, and the count of ratings.
         """
-        likes = np.array([history.recency(60), history.recency(3)]) * history.liked
+        likes = np.array([history.recency(half_life) for half_life in (60, 3)]) * history.liked
         likes /= 1 + likes.sum(axis=2, keepdims=True)
-        surprise, judged = (
+        residual, rated = (
             history.stars - self.arrays["film_means"][history.films],
-            history.verdicts,
+            history.rated_weights,
         )
-        leniency = average(judged, surprise[:, None], 3)
-        return np.array([*likes, judged * (surprise - leniency), judged])
+        user_bias = average(rated, residual[:, None], shrinkage=3)
+        return np.array([*likes, rated * (residual - user_bias), rated])
 
-    def _likenesses(self, history: History, films: Ints) -> Iterator[Floats]:
+    def _similarities(self, history: History, films: Ints) -> Iterator[Floats]:
         """For each field, the viewer's films × those asked about."""
         for field in self._fields.values():
             yield field.dots(history.films, films)

@@ -2,6 +2,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from recommender.engine.arrays import Arrays, Floats, Ints, nest, unnest
 from recommender.engine.data.scale import CRITERIA
@@ -16,19 +17,19 @@ FEWEST_SCORED = 100
 
 @dataclass(frozen=True, kw_only=True)
 class Criteria(Signal):
-    """Predicts each criterion by ALS, then the overall stars from those four predictions.
+    """Multi-criteria aggregation (Hassan and Hamada, 2016): stars = f(four predicted criteria).
 
-    Where someone left a criterion unscored, their overall stars stand in for it.
+    f is Adaline or an MLP, and ALS predicts each criterion. An unscored one takes the stars.
     """
 
     label = "Story, action, direction and visuals"
     columns = {"stars": RISING}
     predicts_stars = True
 
-    hidden_units: int = 0  # none: Adaline
-    rank: int = Als.rank
-    decay: float = Als.decay
-    ridge: float = Als.ridge
+    hidden_units: NonNegativeInt = 0  # none: Adaline
+    rank: PositiveInt = Als.rank
+    decay: NonNegativeFloat = Als.decay
+    ridge: PositiveFloat = Als.ridge
 
     def objection(self, data: Dataset) -> str | None:
         scored = len(aggregation.complete(data)[1])
@@ -63,9 +64,8 @@ class Criteria(Signal):
         return [self._als(unnest(name, self.arrays)) for name in CRITERIA]
 
     def _als(self, arrays: Arrays) -> Als:
-        return Als(
-            rank=self.rank, decay=self.decay, ridge=self.ridge, seed=self.seed, arrays=arrays
-        )
+        settings = {name: getattr(self, name) for name in ("rank", "decay", "ridge", "seed")}
+        return Als(**settings, arrays=arrays)
 
 
 def _scores(ratings: Dataset | History, criterion: int) -> Floats:

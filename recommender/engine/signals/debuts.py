@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from pydantic import PositiveFloat
 from scipy import sparse
 
 from recommender.engine.arrays import Arrays, Floats, Ints, Mask
@@ -9,10 +10,19 @@ from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
+TYPICAL_OVERVIEW = 300  # characters; a long one marks a prominent film
+HALF_LIFE_YEARS = 6  # The makers of recent films tell most about the next ones.
+PROVEN = 3  # ratings at which a film's promise counts for half
+YEARLY_FADE = 0.6  # of a new film's currency, for each year between it and the present
+YEARS_AHEAD = -8, 3  # Further from the present than this makes no further difference.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Debuts(Signal):
-    """Foresees the audience of films too new to have one, from their makers and their content."""
+    """Item cold start by ridge regression: log audience = w · (track records, content features).
+
+    A track record is the mean audience of the other films of a film's people, or of its series.
+    """
 
     label = "Promise on release"
     columns = {
@@ -23,29 +33,25 @@ class Debuts(Signal):
         "past_newest": FREE,
     }
 
-    ridge: float = 10.0
+    ridge: PositiveFloat = 10.0  # L2 regularisation
 
     def learn(self, data: Dataset) -> Arrays:
         films, years = data.catalogue, data.catalogue.filled_years
         released = years < data.newest_year
-        audience = np.log1p(data.per_film(np.exp2(-data.age / 0.3)))
+        audience = np.log1p(data.per_film(data.recency(half_life=0.3)))
         series = (np.ones(len(films)), (np.arange(len(films)), films.first_parts))
         circles = films.director_labels.matrix, films.cast_labels.matrix, sparse.csr_array(series)
-        text = np.log1p([len(overview) / 300 for overview in films.overviews])
-        described = np.column_stack(
-            [
-                np.ones(len(films)),
-                *(_record(circle, audience, released) for circle in circles),
-                *(text, text**2, films.traits),
-            ]
-        )
-        # The makers of recent films tell most about the next ones.
-        weighted = described.T * (released * np.exp2((years - data.newest_year).clip(max=0) / 6))
+        text = np.log1p([len(overview) / TYPICAL_OVERVIEW for overview in films.overviews])
+        records = (_track_record(circle, audience, released) for circle in circles)
+        columns = np.ones(len(films)), *records, text, text**2, films.content_features
+        described = np.column_stack(columns)
+        recency = np.exp2((years - data.newest_year).clip(max=0) / HALF_LIFE_YEARS)
+        weighted = described.T * (released * recency)
         gram = weighted @ described + self.ridge * np.eye(described.shape[1])
         promise = described @ np.linalg.solve(gram, weighted @ audience)
         return {
             "promise": promise.clip(min=0).astype(np.float32),
-            "unproven": 3 / (3 + data.counts),
+            "unproven": PROVEN / (PROVEN + data.counts),
             "years": years,
             "newest": np.array([data.newest_year], np.float32),
         }
@@ -54,12 +60,12 @@ class Debuts(Signal):
         years, promise = self.arrays["years"], self.arrays["promise"][films]
         ahead, current = self._currency(history, years[films])
         hope = promise * self.arrays["unproven"][films]
-        columns = current * hope, current, current * promise, hope, ahead.clip(-8, 3)
+        columns = current * hope, current, current * promise, hope, ahead.clip(*YEARS_AHEAD)
         return side_by_side(history, films, *columns)
 
-    def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
+    def score_all(self, history: History, column: str, catalogue_size: int) -> Floats:
         if column != "debut":
-            return super().sweep(history, column, catalogue_size)
+            return super().score_all(history, column, catalogue_size)
         scores = np.zeros((history.versions, catalogue_size), np.float32)
         scores[:, self._new] = self.score(history, self._new)[..., 0]
         return scores
@@ -73,11 +79,10 @@ class Debuts(Signal):
         # The viewer's newest film stands in for today's date, which the ratings may be far behind.
         watched = history.weights * self.arrays["years"][history.films]
         ahead = years - watched.max(axis=1, keepdims=True, initial=self.arrays["newest"][0])
-        return ahead, (years >= self.arrays["newest"]) * 0.6 ** np.abs(ahead)
+        return ahead, (years >= self.arrays["newest"]) * YEARLY_FADE ** np.abs(ahead)
 
 
-def _record(circle: sparse.csr_array, audience: Floats, released: Mask) -> Floats:
-    """How the other films of a film's people, or of its series, did."""
+def _track_record(circle: sparse.csr_array, audience: Floats, released: Mask) -> Floats:
     links = circle.tocoo()
     own, counted = (audience * released)[links.row], released[links.row] * 1.0
     total, count = (np.bincount(links.col, values)[links.col] for values in (own, counted))

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from scipy import linalg
 
 from recommender.engine.arrays import Arrays, Floats, Ints, best
@@ -8,28 +9,29 @@ from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal
 
+OLD_EVIDENCE = 0.3  # what a film counts for as evidence, however long ago it was watched
+
 
 @dataclass(frozen=True, kw_only=True)
 class Ease(Signal):
-    """Film neighbours whose weights are solved for together (EASE; Steck, 2019).
+    """EASE (Steck, 2019): score = x B, where B[i, j] = −P[i, j] / P[j, j] and P = (XᵀX + λI)⁻¹.
 
-    With P = (XᵀX + λI)⁻¹, film i speaks for film j with weight −P[i, j] / P[j, j]. The matrix is
-    dense, so it covers only the most rated films; the rest score zero.
+    B is dense, so it covers only the most rated films; the rest score zero.
     """
 
     label = "Films liked together"
     columns = {"lately": RISING, "just_now": RISING, "ever": RISING, "not_liked": FREE}
 
-    head: int = 3000
-    fewest_ratings: int = 5
-    ridge: float = 1.5  # times the root of the Gram matrix's trace, so that it grows with the data
-    other_weight: float = 0.25  # of a film watched but not liked
-    half_life: float = 0.35  # as a share of all ratings
+    head: PositiveInt = 3000  # films
+    fewest_ratings: NonNegativeInt = 5
+    ridge: PositiveFloat = 1.5  # λ, over the root of XᵀX's trace, so that it grows with the data
+    other_weight: NonNegativeFloat = 0.25  # of a film watched but not liked
+    half_life: PositiveFloat = 0.35  # as a share of all ratings
 
     def learn(self, data: Dataset) -> Arrays:
         head = best(data.counts, min(self.head, int((data.counts >= self.fewest_ratings).sum())))
-        freshness = np.exp2(-data.age / self.half_life / 2)
-        matrix = data.matrix(np.where(data.liked, 1, self.other_weight) * freshness)[:, head]
+        recency = data.recency(2 * self.half_life)  # XᵀX squares it.
+        matrix = data.matrix(np.where(data.liked, 1, self.other_weight) * recency)[:, head]
         gram = (matrix.T @ matrix).toarray()
         gram[np.diag_indices_from(gram)] += self.ridge * np.sqrt(1 + np.trace(gram))
         inverse = linalg.inv(gram, overwrite_a=True, assume_a="pos") if len(head) else gram
@@ -46,14 +48,15 @@ class Ease(Signal):
         scores = views.reshape(len(views) * history.versions, -1) @ self._between(history, films)
         return scores.reshape(len(views), history.versions, -1).transpose(1, 2, 0)
 
-    def sweep(self, history: History, column: str, catalogue_size: int) -> Floats:
+    def score_all(self, history: History, column: str, catalogue_size: int) -> Floats:
         slots, weights = self.arrays["slots"], self.arrays["weights"]
         view = history.remembered(self, _views)[[*self.columns].index(column)]
         counted = np.flatnonzero(view.any(axis=0))
         return (view[:, counted] @ weights[slots[history.films[counted]]]).take(slots, axis=1)
 
     def evidence(self, history: History, films: Ints) -> Floats:
-        return self._between(history, films) * (0.3 + history.recency(15)[0, :, None])
+        recency = history.recency(half_life=15)[0, :, None]
+        return self._between(history, films) * (OLD_EVIDENCE + recency)
 
     def _between(self, history: History, films: Ints) -> Floats:
         slots, weights = self.arrays["slots"], self.arrays["weights"]
@@ -63,12 +66,7 @@ class Ease(Signal):
 
 def _views(history: History) -> Floats:
     """Columns × versions × the viewer's films: how much each film counts."""
-    weights = np.array(
-        [
-            history.recency(15) * history.liked,
-            history.recency(3) * history.interest,
-            history.weights * history.liked,
-            history.recency(30) * ~history.liked,
-        ]
-    )
+    lately, just_now, longer = (history.recency(half_life) for half_life in (15, 3, 30))
+    liked, ever = history.liked, history.weights
+    weights = np.array([lately * liked, just_now * history.interest, ever * liked, longer * ~liked])
     return weights / np.sqrt(1 + weights.sum(axis=2, keepdims=True))

@@ -1,37 +1,38 @@
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy import sparse
 
-from recommender.engine.arrays import Arrays, Floats, Ints, pack, strongest, unpack
+from recommender.engine.arrays import Arrays, Floats, Ints, pack, strongest, unpack, unpacked
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.numerics.baseline import fit_baseline
 from recommender.engine.signals.families.neighbourhood import Neighbourhood
 
-BLOCK = 512  # films whose likenesses are held at once
+BLOCK = 512  # films whose similarities are held at once
 
 
 @dataclass(frozen=True, kw_only=True)
 class FilmNeighbours(Neighbourhood):
-    """Item-based CF (Sarwar et al., 2001): films are alike if they surprised people alike.
+    """Item kNN (Sarwar et al., 2001): stars = baseline + Σ sim × residual / (Σ sim + doubt).
 
-    Likeness is the cosine of two films' surprises, with `shrinkage` added to each squared length
-    so that films with few ratings count for less. Each film keeps its closest `neighbours`.
+    sim is the cosine of two films' residuals. Each film keeps its closest `neighbours`.
     """
 
     label = "Films rated alike"
 
-    neighbours: int = 200
-    shrinkage: float = 20.0
-    doubt: float = 0.2
-    most_raters: int = 20_000
+    neighbours: PositiveInt = 200
+    shrinkage: NonNegativeFloat = 20.0  # added to each squared length, against thinly rated films
+    doubt: PositiveFloat = 0.2  # shrinkage
+    most_raters: PositiveInt = 20_000
+
+    _neighbours = unpacked("neighbours", unpack)
 
     def learn(self, data: Dataset) -> Arrays:
-        usual, surprises = fit_baseline(data)
+        film_means, residuals = fit_baseline(data)
         raters = np.random.default_rng(self.seed).permutation(data.shape[0])[: self.most_raters]
-        matrix = data.matrix(surprises)[raters]
+        matrix = data.matrix(residuals)[raters]
         matrix.data /= np.sqrt(matrix.power(2).sum(axis=0) + self.shrinkage)[matrix.indices]
         by_film = sparse.csr_array(matrix.T)
         blocks = []
@@ -42,16 +43,12 @@ class FilmNeighbours(Neighbourhood):
             cosines.eliminate_zeros()
             blocks.append(strongest(cosines, self.neighbours))
         return {
-            **pack("speaks_for", sparse.csr_array(sparse.vstack(blocks).T)),
-            "film_means": usual,
+            **pack("neighbours", sparse.csr_array(sparse.vstack(blocks).T)),
+            "film_means": film_means,
         }
 
-    @cached_property
-    def _speaks_for(self) -> sparse.csr_array:
-        return unpack("speaks_for", self.arrays)
-
-    def likeness_sums(self, weights: Floats, watched: Ints, films: Ints) -> Floats:
-        return (weights @ self._speaks_for[watched])[:, films]
+    def similarity_sums(self, weights: Floats, watched: Ints, films: Ints) -> Floats:
+        return (weights @ self._neighbours[watched])[:, films]
 
     def evidence(self, history: History, films: Ints) -> Floats:
-        return self._speaks_for[history.films][:, films].toarray()
+        return self._neighbours[history.films][:, films].toarray()

@@ -1,24 +1,25 @@
 from dataclasses import dataclass
 
 import numpy as np
+from pydantic import PositiveFloat, PositiveInt
 
 from recommender.engine.arrays import Arrays, Floats, Ints
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History, average
-from recommender.engine.numerics.baseline import fit_baseline, read_history
+from recommender.engine.numerics.baseline import fit_baseline, history_baseline
 from recommender.engine.numerics.kmeans import find_centres, nearest
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 
 @dataclass(frozen=True, kw_only=True)
 class GenreClusters(Signal):
-    """K-Means on films' genres: a film's cluster, and how the viewer has taken to that cluster."""
+    """K-Means on genres: verdict = Σ residual / (n + doubt), over n rated films of the cluster."""
 
     label = "Your kind of genre mix"
     columns = {"verdict": RISING, "share": FREE, "cluster": FREE}
 
-    clusters: int = 20
-    doubt: float = 8.0
+    clusters: PositiveInt = 20
+    doubt: PositiveFloat = 8.0  # shrinkage
 
     def learn(self, data: Dataset) -> Arrays:
         genres = data.catalogue.genre_labels.matrix.toarray()
@@ -27,12 +28,12 @@ class GenreClusters(Signal):
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         clusters = self.arrays["clusters"]
-        _, surprises = read_history(history, self.arrays["film_means"])
+        _, residuals = history_baseline(history, self.arrays["film_means"])
         members = np.eye(self.clusters, dtype=np.float32)[clusters[history.films]]
-        verdict = surprises @ members / (history.verdicts @ members + self.doubt)
+        mean = residuals @ members / (history.rated_weights @ members + self.doubt)
         share = average(history.weights, members, self.doubt)
         own = clusters[films]
-        return side_by_side(history, films, verdict[:, own], share[:, own], own)
+        return side_by_side(history, films, mean[:, own], share[:, own], own)
 
     def evidence(self, history: History, films: Ints) -> Floats:
         clusters = self.arrays["clusters"]

@@ -10,41 +10,39 @@ from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
+YEAR_WIDTH, POPULARITY_WIDTH = 2.0, 0.5  # of the kernels
+FIRST_PLACE = 5  # added before a logarithm, so that the first few places differ little
+STAGE_SHRINKAGE = 3  # pseudo-ratings at the mean place
+VISIT_GAP = DAY / 2
 
-class Scale(NamedTuple):
-    """A film's year or fame. Each takes few values, so a history is compared with those."""
+
+class Kernel(NamedTuple):
+    """A film's year or popularity. Each takes few values, so a history is compared with those."""
 
     values: Floats
     slots: Ints  # each film's place among the values
     nearness: Floats  # values × values
 
     @classmethod
-    def of(cls, per_film: Floats, width: float) -> "Scale":
+    def of(cls, per_film: Floats, width: float) -> "Kernel":
         values, slots = np.unique(per_film, return_inverse=True)
-        return cls(
-            values, slots.astype(np.int32), np.exp(-np.abs(values[:, None] - values) / width)
-        )
+        nearness = np.exp(-np.abs(values[:, None] - values) / width)
+        return cls(values, slots.astype(np.int32), nearness)
 
     def compare(self, history: History, weights: Floats) -> tuple[Floats, Floats]:
         """Each value's mean nearness to the viewer's films, and how far it lies beyond them."""
         own = self.slots[history.films]
-        beyond = (
-            weights.sum(axis=-1, keepdims=True) * self.values - weights @ self.values[own, None]
-        )
+        total = weights.sum(axis=-1, keepdims=True)
+        beyond = total * self.values - weights @ self.values[own, None]
         return weights @ self.nearness.take(own, axis=0), beyond
-
-
-class Profile(NamedTuple):
-    """What a history says, whichever films are asked about. Each is columns × versions × …"""
-
-    by_year: Floats
-    by_fame: Floats
-    activity: Floats  # logarithms of the length, the visits and the latest sitting
 
 
 @dataclass(frozen=True, kw_only=True)
 class Habits(Signal):
-    """How a film's year and fame sit with those of the viewer's recent films."""
+    """Kernel density of the viewer's recent years and popularity: fit = mean exp(−|gap| / width).
+
+    Beside it: whether the film continues a liked series, and how active the viewer is.
+    """
 
     label = "Its era and fame"
     columns = {
@@ -61,46 +59,44 @@ class Habits(Signal):
     }
 
     def learn(self, data: Dataset) -> Arrays:
-        fame = np.log1p(data.counts / max(len(data), 1) * 1e5)
         # How far into a history each film tends to come.
-        places = np.log(data.places + 5)
-        stage = (data.per_film(places) + 3 * places.mean()) / (data.counts + 3)
-        films = data.catalogue
-        return {
-            "years": films.filled_years,
-            "fame": fame,
-            "stage": stage,
-            "series": films.first_parts,
-        }
+        places, films = np.log(data.places + FIRST_PLACE), data.catalogue
+        totals = data.per_film(places) + STAGE_SHRINKAGE * places.mean()
+        stage = totals / (data.counts + STAGE_SHRINKAGE)
+        years, series = films.filled_years, films.first_parts
+        return {"years": years, "popularity": data.popularity, "stage": stage, "series": series}
 
     @cached_property
-    def _scales(self) -> tuple[Scale, Scale]:
+    def _kernels(self) -> tuple[Kernel, Kernel]:
         years = self.arrays["years"] - 2000  # Smaller numbers lose less to rounding.
-        return Scale.of(years, 2.0), Scale.of(self.arrays["fame"].round(1), 0.5)
+        rounded = self.arrays["popularity"].round(1)
+        return Kernel.of(years, YEAR_WIDTH), Kernel.of(rounded, POPULARITY_WIDTH)
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        by_year, by_fame, activity = history.remembered(self, self._read)
-        years, fame = self._scales
+        by_year, by_popularity, activity = history.remembered(self, self._read)
+        years, popularity = self._kernels
+        place = np.log(history.weights.sum(axis=1, keepdims=True) + FIRST_PLACE)
         return side_by_side(
             history,
             films,
             *by_year.take(years.slots[films], axis=2),
-            *by_fame.take(fame.slots[films], axis=2),
-            self.arrays["stage"][films] - np.log(history.weights.sum(axis=1, keepdims=True) + 5),
-            np.sqrt(history.recency(8) @ self.evidence(history, films)),
+            *by_popularity.take(popularity.slots[films], axis=2),
+            self.arrays["stage"][films] - place,
+            np.sqrt(history.recency(half_life=8) @ self.evidence(history, films)),
             *activity,
         )
 
-    def _read(self, history: History) -> Profile:
-        weights = np.array([history.recency(15), history.recency(3)])
+    def _read(self, history: History) -> tuple[Floats, Floats, Floats]:
+        """The columns by year, by popularity and of activity: each columns × versions × …"""
+        weights = np.array([history.recency(half_life=15), history.recency(half_life=3)])
         weights = ratio(weights, weights.sum(axis=2, keepdims=True))
-        era_fits, newer = self._scales[0].compare(history, weights)
-        by_fame = self._scales[1].compare(history, weights[0])
+        era_fits, newer = self._kernels[0].compare(history, weights)
+        by_popularity = self._kernels[1].compare(history, weights[0])
         times = np.where(history.kept, np.fmax(history.times, -np.inf), -np.inf)
-        sitting = times > times.max(axis=1, keepdims=True, initial=-np.inf) - DAY / 2
-        visits = history.weights[:, 1:] @ (history.times[1:] - history.times[:-1] > DAY / 2)
+        sitting = times > times.max(axis=1, keepdims=True, initial=-np.inf) - VISIT_GAP
+        visits = history.weights[:, 1:] @ (history.times[1:] - history.times[:-1] > VISIT_GAP)
         activity = np.log1p([history.weights.sum(axis=1), visits, sitting.sum(axis=1)])[..., None]
-        return Profile(np.array([*era_fits, newer[0]]), np.array(by_fame), activity)
+        return np.array([*era_fits, newer[0]]), np.array(by_popularity), activity
 
     def evidence(self, history: History, films: Ints) -> Floats:
         series = self.arrays["series"]

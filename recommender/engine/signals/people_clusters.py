@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from pydantic import PositiveFloat, PositiveInt
 
 from recommender.engine.arrays import Arrays, Floats, Ints, nest, unnest
 from recommender.engine.data.people import ANYONE, encode, learn_coding
@@ -13,13 +14,13 @@ from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 @dataclass(frozen=True, kw_only=True)
 class PeopleClusters(Signal):
-    """K-Means on demographics: a viewer's cluster, and how that cluster has taken to a film."""
+    """Demographic K-Means: verdict = Σ residual / (n + doubt), over the cluster's n ratings."""
 
     label = "People like you"
     columns = {"verdict": RISING, "cluster": FREE}
 
-    clusters: int = 8
-    doubt: float = 30.0
+    clusters: PositiveInt = 8
+    doubt: PositiveFloat = 30.0  # shrinkage
 
     def objection(self, data: Dataset) -> str | None:
         return None if data.people else "The ratings come with no ages, genders or occupations."
@@ -31,10 +32,10 @@ class PeopleClusters(Signal):
         centres = find_centres(points, self.clusters, self.seed)
         members = np.eye(len(centres), dtype=np.float32)[:, nearest(points, centres)]
         totals = members @ data.matrix(fit_baseline(data)[1])
-        verdicts = totals / (members @ data.matrix() + self.doubt)
-        return {**nest("coding", coding), "centres": centres, "verdicts": verdicts}
+        means = totals / (members @ data.matrix() + self.doubt)
+        return {**nest("coding", coding), "centres": centres, "means": means}
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         point = encode([history.person], unnest("coding", self.arrays))
         (cluster,) = nearest(point, self.arrays["centres"])
-        return side_by_side(history, films, self.arrays["verdicts"][cluster, films], cluster)
+        return side_by_side(history, films, self.arrays["means"][cluster, films], cluster)

@@ -2,19 +2,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.engine.arrays import Arrays, Floats, Ints
+from recommender.engine.arrays import TINY, Arrays, Floats, Ints
 from recommender.engine.data.scale import DAY, DUD
-from recommender.engine.dataset import FILM_DOUBT, Dataset
+from recommender.engine.dataset import FILM_SHRINKAGE, Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal
+
+OTHER_WEIGHT = 0.25  # of a film watched but not liked
+BUSY = 50  # recent ratings. A few people rate thousands, and should not set the fashion alone.
+SURGE_SHRINKAGE = 2  # pseudo-ratings on both sides of the ratio
 
 
 @dataclass(frozen=True, kw_only=True)
 class Popularity(Signal):
-    """What everyone watches and likes, overall and of late. The same for every viewer.
+    """Popularity, overall and time-decayed: log(1 + a film's weighted ratings per 10,000).
 
-    "Of late" is the newest share of the ratings, never a span of the calendar, so a set that
-    ended ten years ago still has its trends.
+    Half-lives are shares of the ratings, never spans of the calendar, so a set that ended ten
+    years ago still has its trends.
     """
 
     label = "Popularity"
@@ -36,14 +40,13 @@ class Popularity(Signal):
     def learn(self, data: Dataset) -> Arrays:
         def share(weights: Floats) -> Floats:
             totals = data.per_film(weights)
-            return np.log1p(totals / max(totals.sum(), 1e-9) * 1e4)
+            return np.log1p(totals / max(totals.sum(), TINY) * 1e4)
 
-        interest = np.where(data.liked, 1.0, 0.25)
-        season, week = np.exp2(-data.age / 0.12), np.exp2(-data.age / 0.015)
+        interest = np.where(data.liked, 1.0, OTHER_WEIGHT)
+        season, week = data.recency(half_life=0.12), data.recency(half_life=0.015)
         # A first sitting lists old favourites; later ones show what people go on to watch.
         returning = data.times > data.times[data.starts[data.viewers]] + DAY
-        # A few people rate thousands of films, and should not set the fashion alone.
-        voice = (1 + data.per_viewer(season)[data.viewers] / 50) ** -0.5
+        voice = (1 + data.per_viewer(season)[data.viewers] / BUSY) ** -0.5
         duds = data.stars <= DUD
         first_rated = np.zeros(data.shape[1], np.float32)
         np.maximum.at(first_rated, data.films, data.age)
@@ -55,7 +58,7 @@ class Popularity(Signal):
             _surge(data),
             share(interest * season * voice * returning),
             data.damped_means - data.mean,
-            data.per_film(duds - duds.sum() / max(len(data), 1)) / (data.counts + FILM_DOUBT),
+            data.per_film(duds - duds.sum() / max(len(data), 1)) / (data.counts + FILM_SHRINKAGE),
             share(np.ones(len(data))),
             first_rated,
             data.newest_year - data.catalogue.filled_years,
@@ -69,6 +72,6 @@ class Popularity(Signal):
 
 def _surge(data: Dataset) -> Floats:
     """The log of each film's very latest ratings over what its longer run would suggest."""
-    latest, longer = (data.per_film(np.exp2(-data.age / life)) for life in (0.006, 0.06))
-    expected = longer * latest.sum() / max(longer.sum(), 1e-9)
-    return np.log((latest + 2) / (expected + 2))
+    latest, longer = (data.per_film(data.recency(half_life)) for half_life in (0.006, 0.06))
+    expected = longer * latest.sum() / max(longer.sum(), TINY)
+    return np.log((latest + SURGE_SHRINKAGE) / (expected + SURGE_SHRINKAGE))

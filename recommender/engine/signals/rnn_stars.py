@@ -1,42 +1,27 @@
 from dataclasses import dataclass
+from typing import Any
 
-import torch
-from torch import Tensor, nn
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
-from recommender.engine.neural.rating_heads import Reading
-from recommender.engine.signals.families.rating_network import StarsNetwork
-
-
-class Head(nn.Module):
-    def __init__(self, size: int, stretches: int) -> None:
-        super().__init__()
-        self.stretches = stretches
-        self.rnn = nn.GRU(2 * size, size, batch_first=True)
-        self.taste = nn.Linear(size, size + 1)
-
-    def encode(self, reading: Reading) -> Tensor:
-        states, _ = self.rnn(reading.pooled(self.stretches))
-        return self.taste(states.sum(dim=1))
-
-    def forward(self, viewers: Tensor, films: Tensor, usual: Tensor, leniency: Tensor) -> Tensor:
-        product = torch.einsum("...a,...a->...", viewers[..., :-1], films)
-        return (usual + leniency + viewers[..., -1] + product)[..., None]
+from recommender.engine.parts import DropoutRate
+from recommender.engine.signals.families.rating_network import RatingNetwork
 
 
 @dataclass(frozen=True, kw_only=True)
-class RnnStars(StarsNetwork):
-    """A recurrent network over the history, whose films are known by their attributes too.
+class RnnStars(RatingNetwork):
+    """A GRU for rating prediction: stars = baseline + (its states, summed and projected) · film.
 
-    It takes the history in `stretches` steps, oldest first, so that 5,000 films cost no more
-    steps than 50. stars = baseline + (its states, summed and projected) · film.
+    It takes the history in `stretches` steps, so that 5,000 films cost no more steps than 50.
     """
 
     label = "Predicted stars (RNN)"
 
-    stretches: int = 4
-    rate: float = 0.004
-    decay: float = 0.5
-    dropout: float = 0.4
+    stretches: PositiveInt = 4
+    rate: PositiveFloat = 0.004
+    decay: NonNegativeFloat = 0.5  # weight decay
+    dropout: DropoutRate = 0.4
 
-    def head(self) -> Head:
-        return Head(self.size, self.stretches)
+    def head(self) -> Any:
+        from recommender.engine.neural.rating_heads import RnnHead
+
+        return RnnHead(self.size, self.stretches)

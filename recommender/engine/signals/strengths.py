@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from pydantic import PositiveFloat
 
 from recommender.engine.arrays import Arrays, Floats, Ints, Mask, ratio
 from recommender.engine.data.scale import CRITERIA
@@ -14,17 +15,17 @@ SMALLEST_CITED = 0.03  # in stars
 
 @dataclass(frozen=True, kw_only=True)
 class Strengths(Signal):
-    """Whether a film is strong in the criteria that drive this viewer's overall stars.
+    """Multi-criteria preference weights: fit = Σ (viewer's weight − ¼) × film's relative score.
 
-    fit = Σ (the viewer's weight on a criterion − an equal share) × (how far the film's scores
-    for it lie above its other scores). It is zero unless both have been given criteria scores.
+    A relative score is how far a film's scores for one criterion lie above its others. The fit is
+    zero unless both viewer and film have criteria scores.
     """
 
     label = "Strong where you care most"
     columns = {"fit": RISING}
 
-    film_doubt: float = 3.0
-    viewer_doubt: float = 3.0
+    film_doubt: PositiveFloat = 3.0  # shrinkage
+    viewer_doubt: PositiveFloat = 3.0  # L2 regularisation
 
     def objection(self, data: Dataset) -> str | None:
         scored = 0 if data.criteria is None else int(_scored(data.criteria).sum())
@@ -41,21 +42,22 @@ class Strengths(Signal):
         return {"profiles": totals / (data.per_film(scored) + self.film_doubt)[:, None]}
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        return side_by_side(history, films, self._cares(history) @ self.arrays["profiles"][films].T)
+        fit = self._preferences(history) @ self.arrays["profiles"][films].T
+        return side_by_side(history, films, fit)
 
     def criteria_behind(self, history: History, films: Ints) -> list[str]:
         """For each film, the criterion that it is strong in and the viewer cares for, or ""."""
-        cares, profiles = self._cares(history)[0], self.arrays["profiles"][films]
-        gains = cares.clip(min=0) * profiles.clip(min=0)
-        cited = np.minimum(gains.max(axis=1), profiles @ cares) >= SMALLEST_CITED
+        preferences, profiles = self._preferences(history)[0], self.arrays["profiles"][films]
+        gains = preferences.clip(min=0) * profiles.clip(min=0)
+        cited = np.minimum(gains.max(axis=1), profiles @ preferences) >= SMALLEST_CITED
         return np.where(cited, np.array(CRITERIA)[gains.argmax(axis=1)], "").tolist()
 
-    def _cares(self, history: History) -> Floats:
+    def _preferences(self, history: History) -> Floats:
         """Versions × criteria: a ridge regression of overall stars, drawn to equal weights."""
         if history.criteria is None:
             return np.zeros((history.versions, len(CRITERIA)), np.float32)
         means, profiles = _profiles(history.criteria)
-        weighted = profiles.T * history.verdicts[:, None]
+        weighted = profiles.T * history.rated_weights[:, None]
         gram = weighted @ profiles + self.viewer_doubt * np.eye(len(CRITERIA))
         return np.linalg.solve(gram, weighted @ (history.stars - means)[:, None])[..., 0]
 

@@ -9,10 +9,7 @@ from recommender.engine.signals.svd import Svd
 
 @dataclass(frozen=True, kw_only=True)
 class Svdpp(Svd):
-    """SVD++ (Koren, 2008): which films a viewer watched also tells of their taste.
-
-    The viewer's vector is p + Σ y / √n, with one y for each of the n films that they watched.
-    """
+    """SVD++ (Koren, 2008): stars = mean + biases + (p + Σ y / √n) · q, over the n films watched."""
 
     label = "Predicted stars (SVD++)"
     implicit = True

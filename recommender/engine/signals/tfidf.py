@@ -1,10 +1,10 @@
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from pydantic import NonNegativeFloat, PositiveFloat
 from scipy import sparse
 
-from recommender.engine.arrays import Arrays, Floats, Ints, pack, unpack
+from recommender.engine.arrays import Arrays, Floats, Ints, pack, unpack, unpacked
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.numerics.baseline import fit_baseline
@@ -13,18 +13,20 @@ from recommender.engine.signals.families.neighbourhood import Neighbourhood
 
 @dataclass(frozen=True, kw_only=True)
 class Tfidf(Neighbourhood):
-    """Content-based stars. Likeness is a weighted sum of four fields' TF-IDF cosines.
+    """Content-based kNN: stars = baseline + Σ sim × residual / (Σ sim + doubt).
 
-    The weights are those of SHERPA (Nalluri and Zhang, 2024).
+    sim is a sum of four fields' TF-IDF cosines, weighted as in SHERPA (Nalluri and Zhang, 2024).
     """
 
     label = "Films described alike (TF-IDF)"
 
-    overview: float = 0.45
-    genres: float = 0.25
-    directors: float = 0.15
-    cast: float = 0.15
-    doubt: float = 1.0
+    overview: NonNegativeFloat = 0.45
+    genres: NonNegativeFloat = 0.25
+    directors: NonNegativeFloat = 0.15
+    cast: NonNegativeFloat = 0.15
+    doubt: PositiveFloat = 1.0  # shrinkage
+
+    _vectors = unpacked("vectors", unpack)
 
     def learn(self, data: Dataset) -> Arrays:
         films = data.catalogue
@@ -37,11 +39,7 @@ class Tfidf(Neighbourhood):
         vectors = sparse.hstack([np.sqrt(weight) * field for weight, field in fields], "csr")
         return {**pack("vectors", vectors), "film_means": fit_baseline(data)[0]}
 
-    @cached_property
-    def _vectors(self) -> sparse.csr_array:
-        return unpack("vectors", self.arrays)
-
-    def likeness_sums(self, weights: Floats, watched: Ints, films: Ints) -> Floats:
+    def similarity_sums(self, weights: Floats, watched: Ints, films: Ints) -> Floats:
         return (self._vectors[films] @ (weights @ self._vectors[watched]).T).T
 
     def evidence(self, history: History, films: Ints) -> Floats:

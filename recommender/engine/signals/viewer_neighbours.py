@@ -1,21 +1,21 @@
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from pydantic import PositiveFloat, PositiveInt
 from scipy import sparse
 
-from recommender.engine.arrays import Arrays, Floats, Ints, best, pack, unpack
+from recommender.engine.arrays import Arrays, Floats, Ints, best, pack, unpack, unpacked
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.numerics.baseline import fit_baseline, read_history
+from recommender.engine.numerics.baseline import fit_baseline, history_baseline
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 
 @dataclass(frozen=True, kw_only=True)
 class ViewerNeighbours(Signal):
-    """User-based CF: stars = baseline + Σ vote × surprise / (Σ vote + doubt), over a film's raters.
+    """User kNN: stars = baseline + Σ vote × residual / (Σ vote + doubt), over a film's raters.
 
-    A rater's vote is the cosine of their surprises and the viewer's, where positive, raised to
+    A rater's vote is the cosine of their residuals and the viewer's, where positive, raised to
     `sharpness`. Members are never neighbours, so that a bundle holds no member's ratings.
     """
 
@@ -23,35 +23,33 @@ class ViewerNeighbours(Signal):
     columns = {"stars": RISING, "support": FREE}
     predicts_stars = True
 
-    sharpness: float = 1.25
-    shrinkage: float = 20.0  # added to each squared length, so that short histories count for less
-    doubt: float = 0.12
-    most_raters: int = 6000
+    sharpness: PositiveFloat = 1.25  # case amplification
+    shrinkage: PositiveFloat = 20.0  # added to each squared length, against short histories
+    doubt: PositiveFloat = 0.12  # shrinkage towards the baseline
+    most_raters: PositiveInt = 6000
+
+    _residuals = unpacked("residuals", unpack)
 
     def learn(self, data: Dataset) -> Arrays:
-        usual, surprises = fit_baseline(data)
+        film_means, residuals = fit_baseline(data)
         activity = data.per_viewer() * data.public
         raters = best(activity, min(self.most_raters, int(np.count_nonzero(activity))))
-        matrix = data.matrix(surprises)[raters]
+        matrix = data.matrix(residuals)[raters]
         return {
-            **pack("surprises", sparse.csr_array(matrix.T)),
+            **pack("residuals", sparse.csr_array(matrix.T)),
             "lengths": np.sqrt(matrix.power(2).sum(axis=1) + self.shrinkage),
-            "film_means": usual,
+            "film_means": film_means,
         }
 
-    @cached_property
-    def _surprises(self) -> sparse.csr_array:
-        return unpack("surprises", self.arrays)
-
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        usual = self.arrays["film_means"]
-        leniency, surprises = read_history(history, usual)
-        lengths = np.sqrt((surprises**2).sum(axis=1, keepdims=True) + self.shrinkage)
-        cosines = surprises @ self._surprises[history.films] / lengths / self.arrays["lengths"]
+        film_means = self.arrays["film_means"]
+        user_bias, residuals = history_baseline(history, film_means)
+        lengths = np.sqrt((residuals**2).sum(axis=1, keepdims=True) + self.shrinkage)
+        cosines = residuals @ self._residuals[history.films] / lengths / self.arrays["lengths"]
         votes = cosines.clip(min=0).T ** self.sharpness
-        asked = self._surprises[films]
+        asked = self._residuals[films]
         total = (asked @ votes).T
         asked.data = np.ones_like(asked.data)
         support = (asked @ votes).T
-        stars = usual[films] + leniency + total / (support + self.doubt)
+        stars = film_means[films] + user_bias + total / (support + self.doubt)
         return side_by_side(history, films, stars, support / (support + self.doubt))

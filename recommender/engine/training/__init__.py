@@ -1,1 +1,1 @@
-"""From ratings and a recipe to a model. It starts at `training`."""
+"""From ratings and a recipe to a model. It starts at `pipeline`."""

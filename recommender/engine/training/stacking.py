@@ -1,7 +1,5 @@
 """Fits a blend's combiner on held-out examples, and measures it on the last split first."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from recommender.engine.arrays import Arrays, nest
@@ -36,37 +34,34 @@ def stack_stars(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, 
     return combined(blend, fitted[None], [part for fold in folds for part in fold]), errors
 
 
-class Replayed(NamedTuple):
-    lessons: list[Examples]  # from before the test
-    test: list[replay.Moment]
-    later_lessons: list[Examples]  # from the test's own period
-
-
-def replayed(blend: Blend, data: Dataset, fitted: Fitted) -> Replayed:
+def replayed(
+    blend: Blend, data: Dataset, fitted: Fitted
+) -> tuple[list[Examples], list[replay.Query], list[Examples]]:
+    """Examples from before the test, the test's queries, and examples from its own period."""
     splits = plan.replays(len(data))
     last = next(split for split in splits if split.end == 1)
-    found = Replayed([], [], [])
+    earlier: list[Examples] = []
+    later: list[Examples] = []
     for split in splits:
-        moments = split.moments(data, Ensemble(blend, fitted.pop(split)))
-        lessons = found.lessons if split.end <= last.start else found.later_lessons
-        lessons.extend(replay.examples(moments))
+        queries = split.queries(data, Ensemble(blend, fitted.pop(split)))
+        (earlier if split.end <= last.start else later).extend(replay.examples(queries))
         if split == last:
-            found.test.extend(moments)
-    if not found.lessons or not found.test:
+            test = queries
+    if not earlier or not test:
         raise CannotTrain("Too few viewers have liked several films to learn what follows what.")
-    return found
+    return earlier, test, later
 
 
 def stack_order(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, dict[str, float]]:
-    """The ensemble, and the NDCG@10 of its parts, each ordering the same shortlists."""
-    lessons, test, later_lessons = replayed(blend, data, fitted)
-    trial = combined(blend, fitted[None], lessons)
+    """The ensemble, and the NDCG@10 of its parts, each ordering the same candidates."""
+    earlier, test, later = replayed(blend, data, fitted)
+    trial = combined(blend, fitted[None], earlier)
     gains = {
-        signal.label: replay.ndcg(test, [m.features[:, trial.spans[name].start] for m in test])
+        signal.label: replay.ndcg(test, [q.features[:, trial.spans[name].start] for q in test])
         for name, signal in trial.signals.items()
     }
-    gains[ENSEMBLE] = replay.ndcg(test, [trial.combine(moment.features) for moment in test])
-    return combined(blend, fitted[None], lessons + later_lessons), gains
+    gains[ENSEMBLE] = replay.ndcg(test, [trial.combine(query.features) for query in test])
+    return combined(blend, fitted[None], earlier + later), gains
 
 
 def unstacked(blend: Blend, signals: Arrays) -> Ensemble:

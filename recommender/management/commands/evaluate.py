@@ -5,7 +5,7 @@ from typing import Any
 from jobs.progress import Progress
 from recommender.engine.errors import BadExperiment
 from recommender.engine.evaluation import variations
-from recommender.engine.evaluation.baselines import BASELINES
+from recommender.engine.evaluation.systems import BASELINES
 from recommender.engine.recipes import DEFAULT, RECIPES, VARIANTS
 from recommender.lab import evaluating, tables, tunings
 from recommender.lab.command import ExperimentCommand, at_least

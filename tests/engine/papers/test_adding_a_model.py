@@ -3,14 +3,18 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
+import pytest
+
 from recommender.engine.training.pipeline import train
 from tests.engine import planted
 
 MANUAL = Path(__file__).parents[3] / "docs" / "models.md"
+FIRST_MANUAL = Path(__file__).with_name("first_manual.md")
 
 
-def test_the_manuals_example_trains_and_explains_its_picks(data, monkeypatch):
-    signal_code, recipe_code = re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.S)
+@pytest.mark.parametrize("manual", [MANUAL, FIRST_MANUAL], ids=["today", "first"])
+def test_the_manuals_example_trains_and_explains_its_picks(data, monkeypatch, manual):
+    signal_code, recipe_code = re.findall(r"```python\n(.*?)```", manual.read_text("utf-8"), re.S)
     signal, recipe = ModuleType("recommender.engine.signals.same_era"), {}
     monkeypatch.setitem(sys.modules, signal.__name__, signal)
     exec(signal_code, vars(signal))

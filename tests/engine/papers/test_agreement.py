@@ -24,7 +24,7 @@ def trainset(data):
 
 
 @pytest.mark.parametrize("kind", [surprise.SVD, surprise.SVDpp])
-def test_descent_takes_the_same_steps_as_surprise(data, trainset, kind):
+def test_sgd_takes_the_same_steps_as_surprise(data, trainset, kind):
     def fitted(epochs):
         settings = {"n_factors": RANK, "lr_all": 0.01, "reg_all": 0.05, "random_state": 0}
         return kind(n_epochs=epochs, **settings).fit(trainset)
@@ -46,8 +46,8 @@ def test_descent_takes_the_same_steps_as_surprise(data, trainset, kind):
 
 def test_the_baseline_is_that_of_surprise(data, trainset):
     options = {
-        "reg_i": baseline.FILM_DOUBT,
-        "reg_u": baseline.VIEWER_DOUBT,
+        "reg_i": baseline.FILM_SHRINKAGE,
+        "reg_u": baseline.USER_SHRINKAGE,
         "n_epochs": baseline.ROUNDS,
     }
     theirs = surprise.BaselineOnly(options, verbose=False).fit(trainset)
@@ -93,10 +93,10 @@ def test_a_viewer_is_folded_in_by_an_exact_solve(data, kind):
 
 @pytest.fixture(scope="module")
 def dense(data):
-    """Surprises and who rated what (viewers × films), and the first viewer's baseline."""
-    usual, surprises = baseline.fit_baseline(data)
-    leniency = data.stars[0] - usual[data.films[0]] - surprises[0]
-    return data.matrix(surprises).toarray(), data.matrix().toarray(), usual + leniency
+    """Residuals and who rated what (viewers × films), and the first viewer's baseline."""
+    film_means, residuals = baseline.fit_baseline(data)
+    user_bias = data.stars[0] - film_means[data.films[0]] - residuals[0]
+    return data.matrix(residuals).toarray(), data.matrix().toarray(), film_means + user_bias
 
 
 def cosines(rows, shrinkage):
@@ -106,22 +106,22 @@ def cosines(rows, shrinkage):
 
 def test_film_neighbours_match_the_dense_formula(data, dense, monkeypatch):
     monkeypatch.setattr("recommender.engine.signals.film_neighbours.BLOCK", 100)
-    surprises, rated, expected = dense
+    residuals, rated, expected = dense
     model = FilmNeighbours(neighbours=20).fit(data)
-    likeness = cosines(surprises.T, model.shrinkage)
-    np.fill_diagonal(likeness, 0)
-    likeness *= likeness >= np.sort(likeness, axis=1)[:, [-20]]
+    similarity = cosines(residuals.T, model.shrinkage)
+    np.fill_diagonal(similarity, 0)
+    similarity *= similarity >= np.sort(similarity, axis=1)[:, [-20]]
 
-    expected = expected + likeness @ surprises[0] / (likeness @ rated[0] + model.doubt)
+    expected = expected + similarity @ residuals[0] / (similarity @ rated[0] + model.doubt)
     scores = model.score(data.history(0), np.arange(data.shape[1]))
     np.testing.assert_allclose(scores[0, :, 0], expected, atol=1e-4)
 
 
 def test_viewer_neighbours_match_the_dense_formula(data, dense):
-    surprises, rated, expected = dense
+    residuals, rated, expected = dense
     model = ViewerNeighbours().fit(data)
-    votes = cosines(surprises, model.shrinkage)[0] ** model.sharpness
+    votes = cosines(residuals, model.shrinkage)[0] ** model.sharpness
 
-    expected = expected + votes @ surprises / (votes @ rated + model.doubt)
+    expected = expected + votes @ residuals / (votes @ rated + model.doubt)
     scores = model.score(data.history(0), np.arange(data.shape[1]))
     np.testing.assert_allclose(scores[0, :, 0], expected, atol=1e-4)

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from recommender.engine.dataset import Dataset
-from recommender.engine.errors import CannotTrain
 from recommender.engine.numerics import privacy
-from recommender.engine.numerics.private_sums import agreement, film_totals
+from recommender.engine.numerics.privacy import agreement, film_totals
 from recommender.engine.recipes import RECIPES
 from recommender.engine.signals import private_neighbours
 from recommender.engine.training.pipeline import train
@@ -30,8 +29,8 @@ def test_the_noise_is_just_enough_for_the_stated_epsilon_and_delta(epsilon):
 
 @pytest.mark.parametrize(("epsilon", "delta"), [(0, 1e-6), (np.inf, 1e-6), (1, 0), (1, 1)])
 def test_a_meaningless_budget_is_refused(epsilon, delta):
-    with pytest.raises(CannotTrain, match="Privacy needs"):
-        privacy.calibrate(epsilon, delta)
+    with pytest.raises(ValueError, match="cannot be"):
+        private_neighbours.PrivateNeighbours(epsilon=epsilon, delta=delta)
 
 
 def test_the_noise_is_gaussian_and_never_repeats():
@@ -83,7 +82,7 @@ def test_ratings_reach_the_model_only_through_noise_that_adds_up_to_the_budget(d
 
 
 def test_with_a_lavish_budget_the_film_averages_are_nearly_exact(data):
-    usual = private_neighbours.PrivateNeighbours(epsilon=500).fit(data).arrays["film_means"]
+    film_means = private_neighbours.PrivateNeighbours(epsilon=500).fit(data).arrays["film_means"]
 
     watched = data.counts >= 20
-    assert np.corrcoef(usual[watched], data.damped_means[watched])[0, 1] > 0.9
+    assert np.corrcoef(film_means[watched], data.damped_means[watched])[0, 1] > 0.9

@@ -99,7 +99,7 @@ def test_a_cluster_speaks_for_its_people_and_gaps_take_the_usual_values(data):
 def test_members_are_never_neighbours(data, community):
     model = ViewerNeighbours().fit(replace(data, public=np.arange(data.shape[0]) < community))
 
-    assert len(model.arrays["surprises.data"]) == data.starts[community]
+    assert len(model.arrays["residuals.data"]) == data.starts[community]
     assert np.isfinite(model.score(data.history(120), np.arange(9))).all()
 
 

@@ -1,12 +1,15 @@
-"""What ALS, SVD and SVD++ share when serving: the viewer is solved for, against fixed films."""
+"""What ALS, SVD and SVD++ share when serving: the viewer is folded in, against fixed films."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
-from recommender.engine.arrays import Floats, Ints
+from recommender.engine.arrays import Floats, Ints, as_regressors
 from recommender.engine.history import History
 from recommender.engine.signals.base import RISING, Signal, side_by_side
+
+FIRST_SPREAD = 0.02  # of the random vectors that training starts from
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,9 +22,9 @@ class Factorisation(Signal):
     columns = {"stars": RISING}
     predicts_stars = True
 
-    rank: int
-    decay: float  # the penalty on a vector's squared length, for each of its ratings
-    ridge: float  # a further penalty, on the bias too, which steadies those with few ratings
+    rank: PositiveInt
+    decay: NonNegativeFloat  # L2 regularisation of a vector, for each of its ratings
+    ridge: PositiveFloat  # constant L2 regularisation, of the bias too, for those with few ratings
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         regressors, offsets = self._sides(films)
@@ -32,22 +35,20 @@ class Factorisation(Signal):
         return vectors[history.films, :-1] @ vectors[films, :-1].T
 
     def expected_viewer(self, history: History) -> Floats:
-        """Versions × (rank + 1): where the penalty draws the viewer."""
+        """Versions × (rank + 1): the prior mean, to which regularisation draws the viewer."""
         return np.zeros((history.versions, self.rank + 1), np.float32)
 
     def _sides(self, films: Ints) -> tuple[Floats, Floats]:
-        regressors = self.arrays["films"][films]
-        offsets = regressors[:, -1] + self.arrays["mean"]
-        regressors[:, -1] = 1
-        return regressors, offsets
+        vectors = self.arrays["films"][films]
+        return as_regressors(vectors), vectors[:, -1] + self.arrays["mean"]
 
     def _fold_in(self, history: History) -> Floats:
         regressors, offsets = self._sides(history.films)
         expected = self.expected_viewer(history)
-        weighted = regressors.T * history.verdicts[:, None]
+        weighted = regressors.T * history.rated_weights[:, None]
         gram = weighted @ regressors
         factors = np.arange(self.rank)
-        gram[:, factors, factors] += self.decay * history.verdicts.sum(axis=1, keepdims=True)
+        gram[:, factors, factors] += self.decay * history.rated_weights.sum(axis=1, keepdims=True)
         gram += self.ridge * np.eye(self.rank + 1, dtype=np.float32)
         left_over = history.stars - offsets - expected @ regressors.T
         return expected + np.linalg.solve(gram, weighted @ left_over[..., None])[..., 0]

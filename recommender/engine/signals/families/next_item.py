@@ -1,47 +1,46 @@
-"""What the networks that foresee a viewer's next films have in common."""
+"""What the networks for next-item prediction have in common."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+
 from recommender.engine.arrays import Arrays, Floats, Ints, best, nest
 from recommender.engine.dataset import Dataset
 from recommender.engine.neural.layers import Values
 from recommender.engine.numerics.compression import compress, rows_of
+from recommender.engine.parts import DropoutRate
 from recommender.engine.signals.base import Signal
 
 if TYPE_CHECKING:
     from recommender.engine.neural.batches import Batches
-    from recommender.engine.neural.embeddings import FilmTable
-    from recommender.engine.neural.training import Dropout
 
 
 @dataclass(frozen=True, kw_only=True)
-class NextFilms(Signal):
+class NextItem(Signal):
     """Learns film vectors and a network by a sampled softmax: what to add to a film's log share."""
 
-    network: ClassVar[Any]  # a kind of `Layers`, with `trainable(size)`
-    yardstick: ClassVar[int]  # how many of the most popular films its scores are set against
+    network: ClassVar[Any]  # a kind of `Layers`
+    reference_size: ClassVar[int]  # how many of the most popular films its scores are set against
 
-    size: int
-    epochs: float
-    most_steps: int
-    batch: int
-    rivals: int
-    decay: float
-    rate: float = 0.01
-    dropout: float = 0.3
+    size: PositiveInt  # of an embedding
+    epochs: PositiveFloat
+    most_steps: PositiveInt
+    batch: PositiveInt
+    rivals: PositiveInt  # negative samples
+    decay: NonNegativeFloat  # weight decay
+    rate: PositiveFloat = 0.01  # learning rate
+    dropout: DropoutRate = 0.3
 
     @property
     def ratings_per_step(self) -> int:
         return self.batch
 
     @abstractmethod
-    def logits(
-        self, network: Any, table: "FilmTable", batches: "Batches", drop: "Dropout"
-    ) -> tuple[Values, Values, Floats]:
-        """For a new batch: the wanted films' logits, their rivals', and the weight of each want."""
+    def logits(self, network: Any, batches: "Batches") -> tuple[Values, Values, Floats]:
+        """For a new batch: the positives' logits, the negatives', and each positive's weight."""
 
     def learn(self, data: Dataset) -> Arrays:
         from recommender.engine.neural import training
@@ -49,24 +48,24 @@ class NextFilms(Signal):
         from recommender.engine.neural.embeddings import FilmTable
 
         device = training.training_device()
-        table, weights = FilmTable(data, self.size), self.network.trainable(self.size)
+        table = FilmTable(data, self.size)
+        network, weights = training.trainable(self.network, self.size)
         whole = training.assembled([table, weights], self.seed, device)
-        network = training.learning(self.network, weights)
-        batches = Batches(data, self.seed, device)
-        drop = training.Dropout(self.dropout, self.seed, device)
+        batches = Batches(data, table, self.dropout, self.seed)
 
         def loss() -> Values:
-            wanted, rivals, worth = self.logits(network, table, batches, drop)
-            return sampled_softmax_loss(wanted, rivals, batches.tensor(worth))
+            positives, negatives, counted = self.logits(network, batches)
+            return sampled_softmax_loss(positives, negatives, batches.tensor(counted))
 
-        steps = min(self.most_steps, 30 + int(self.epochs * len(data) / self.ratings_per_step))
+        steps = int(self.epochs * len(data) / self.ratings_per_step)
+        steps = min(self.most_steps, training.FEWEST_STEPS + steps)
         curve = training.optimise(whole, loss, steps=steps, rate=self.rate, decay=self.decay)
         return {
             **curve,
             **nest("network", training.to_arrays(weights)),
             **compress({"films": table.vectors()}),
             "prior": batches.prior,
-            "yardstick": best(batches.prior, self.yardstick),
+            "reference": best(batches.prior, self.reference_size),
         }
 
     @cached_property

@@ -7,102 +7,118 @@ hides some ratings of a batch of viewers, and predicts them from the rest.
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor, nn
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from recommender.engine.arrays import Arrays, Floats, Ints, nest, unnest
 from recommender.engine.data.people import ANYONE, encode, learn_coding
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
-from recommender.engine.neural import training
-from recommender.engine.neural.embeddings import FilmTable
-from recommender.engine.neural.rating_heads import Reading
-from recommender.engine.numerics.baseline import VIEWER_DOUBT, fit_baseline, read_history
+from recommender.engine.neural.layers import Values
+from recommender.engine.numerics.baseline import USER_SHRINKAGE, fit_baseline, history_baseline
 from recommender.engine.numerics.compression import compress, expand, rows_of
+from recommender.engine.parts import DropoutRate, Share
 from recommender.engine.signals.base import RISING, Signal
 
-HIDDEN_SHARE = 0.3
+HIDDEN_SHARE = 0.3  # of a batch's ratings, which are predicted from the rest
 LONGEST_HISTORY = 600  # Longer ones are thinned in training.
 RATINGS_PER_EPOCH = 4  # for the average viewer: short histories are soon learned by heart
 
 
 @dataclass(frozen=True, kw_only=True)
-class StarsNetwork(Signal):
+class RatingNetwork(Signal):
     columns = {"stars": RISING}
     predicts_stars = True
 
-    size: int = 32
-    epochs: float = 8
-    most_steps: int = 1500
-    batch: int = 6000  # ratings, both read and hidden
-    rate: float = 0.006
-    decay: float = 2.0
-    dropout: float = 0.5
-    pruned: float = 0.0
+    size: PositiveInt = 32  # of an embedding
+    epochs: PositiveFloat = 8
+    most_steps: PositiveInt = 1500
+    batch: PositiveInt = 6000  # ratings, both read and hidden
+    rate: PositiveFloat = 0.006  # learning rate
+    decay: NonNegativeFloat = 2.0  # weight decay
+    dropout: DropoutRate = 0.5
+    pruned: Share = 0.0
     int8: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        import_module("torch")  # A trainer's thread limit reaches only what is already loaded.
 
     @abstractmethod
     def head(self) -> Any:
-        """A module with `encode(reading)`, and `forward(viewers, films, usual, leniency)`."""
+        """One of `neural.rating_heads`."""
 
     def film_table(self, data: Dataset) -> Any:
+        from recommender.engine.neural.embeddings import FilmTable
+
         return FilmTable(data, self.size)
 
-    def loss(self, outputs: Tensor, stars: Tensor) -> Tensor:
-        return nn.functional.mse_loss(outputs[:, 0], stars)
+    def loss(self, outputs: Values, stars: Values) -> Values:
+        from torch.nn.functional import mse_loss
+
+        return mse_loss(outputs[:, 0], stars)
 
     def learn(self, data: Dataset) -> Arrays:
+        from recommender.engine.neural import rating_heads, training
+
         device = training.training_device()
         table, head = self.film_table(data), self.head()
         network = training.assembled([table, head], self.seed, device)
         drop = training.Dropout(self.dropout, self.seed, device)
         random = np.random.default_rng(self.seed)
-        usual, _ = fit_baseline(data)
+        film_means, _ = fit_baseline(data)
         coding = learn_coding(data.people)
         ages = encode(data.people or [ANYONE] * data.shape[0], coding)[:, 0]
         active = np.flatnonzero(data.per_viewer())
         count = int(np.clip(self.batch * len(active) / len(data), 1, len(active)))
 
-        def loss() -> Tensor:
+        def loss() -> Values:
             viewers = random.choice(active, count, replace=False)
             ratings, owners = _ratings_of(data, viewers, random)
             hidden = random.random(len(ratings)) < HIDDEN_SHARE
             films, slots = np.unique(data.films[ratings], return_inverse=True)
-            beyond = data.stars[ratings] - usual[films][slots]
+            beyond = data.stars[ratings] - film_means[films][slots]
             totals, lengths = (np.bincount(owners, w * ~hidden, count) for w in (beyond, 1.0))
-            leniency = (totals / (lengths + VIEWER_DOUBT))[owners]
-            vectors = table(torch.as_tensor(films, dtype=torch.int64, device=device))
-            read = slots[~hidden], owners[~hidden], (beyond - leniency)[~hidden]
-            reading = Reading(drop(vectors), *read, ages[viewers])
-            asked = owners, slots, usual[films][slots], leniency, data.stars[ratings]
-            owner, slot, *baseline, stars = (reading.tensor(each[hidden]) for each in asked)
-            tastes = drop(head.encode(reading)).index_select(0, owner)
+            user_bias = (totals / (lengths + USER_SHRINKAGE))[owners]
+            vectors = table(training.tensor(films, device))
+            read = slots[~hidden], owners[~hidden], (beyond - user_bias)[~hidden]
+            histories = rating_heads.HistoryBatch(drop(vectors), *read, ages[viewers])
+            asked = owners, slots, film_means[films][slots], user_bias, data.stars[ratings]
+            owner, slot, *baseline, stars = (histories.tensor(each[hidden]) for each in asked)
+            tastes = drop(head.encode(histories)).index_select(0, owner)
             return self.loss(head(tastes, vectors.index_select(0, slot), *baseline), stars)
 
         epochs = min(self.epochs, len(data) / len(active) / RATINGS_PER_EPOCH)
-        steps = min(self.most_steps, 30 + int(epochs * len(data) / self.batch / HIDDEN_SHARE))
+        steps = int(epochs * len(data) / self.batch / HIDDEN_SHARE)
+        steps = min(self.most_steps, training.FEWEST_STEPS + steps)
         curve = training.optimise(network, loss, steps=steps, rate=self.rate, decay=self.decay)
         weights = {**nest("head", training.to_arrays(head)), "films": table.vectors()}
         stored = compress(weights, pruned=self.pruned, int8=self.int8)
-        return {**stored, **curve, **nest("coding", coding), "film_means": usual}
+        return {**stored, **curve, **nest("coding", coding), "film_means": film_means}
 
     @cached_property
     def _head(self) -> Any:
-        return training.from_arrays(self.head(), expand(unnest("head", self.arrays)))
+        from recommender.engine.neural.training import from_arrays
+
+        return from_arrays(self.head(), expand(unnest("head", self.arrays)))
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        usual = self.arrays["film_means"]
-        leniency, surprises = read_history(history, usual)
+        import torch
+
+        from recommender.engine.neural.rating_heads import HistoryBatch
+
+        film_means = self.arrays["film_means"]
+        user_bias, residuals = history_baseline(history, film_means)
         owners, places = np.nonzero(history.kept)
         age = encode([history.person], unnest("coding", self.arrays))[:, 0]
         watched = torch.from_numpy(self._vectors(history.films))
         ages = age.repeat(history.versions)
-        reading = Reading(watched, places, owners, surprises[history.kept], ages)
-        asked = map(reading.tensor, (self._vectors(films), usual[films], leniency))
-        return self._head(self._head.encode(reading)[:, None], *asked).numpy()
+        histories = HistoryBatch(watched, places, owners, residuals[history.kept], ages)
+        asked = map(histories.tensor, (self._vectors(films), film_means[films], user_bias))
+        return self._head(self._head.encode(histories)[:, None], *asked).numpy()
 
     def evidence(self, history: History, films: Ints) -> Floats:
         return self._vectors(history.films) @ self._vectors(films).T
