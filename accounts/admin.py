@@ -78,9 +78,9 @@ class MemberAdmin(auth_admin.UserAdmin):
         return named, {"members": len(named)}, forbidden, []
 
     @transaction.atomic
-    def response_action(self, request: HttpRequest, queryset: QuerySet[Member]) -> Any:
+    def response_action(self, *args: Any, **kwargs: Any) -> Any:
         """Django runs its forms in a transaction, but not its bulk deletion."""
-        return super().response_action(request, queryset)
+        return super().response_action(*args, **kwargs)
 
     @admin.action(description="Issue a password reset link", permissions=["change"])
     def issue_reset_link(

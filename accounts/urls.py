@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from accounts import oidc
-from accounts.views import imports, keys, leaving, overview
+from accounts.views import delete_account, exports, imports, keys, overview
 
 urlpatterns = [
     path("account/", overview.account, name="account"),
@@ -9,9 +9,9 @@ urlpatterns = [
     path("account/import/<int:pk>/", imports.result, name="import_result"),
     path("account/import/<int:pk>/undo/", imports.undo, name="undo_import"),
     path("account/import/<int:pk>/choose/<int:row_pk>/", imports.choose, name="choose_match"),
-    path("account/export/", leaving.exports, name="export_history"),
-    path("account/export/<slug:layout>.csv", leaving.download, name="download_history"),
-    path("account/delete/", leaving.delete, name="delete_account"),
+    path("account/export/", exports.exports, name="export_history"),
+    path("account/export/<slug:layout>.csv", exports.download, name="download_history"),
+    path("account/delete/", delete_account.delete, name="delete_account"),
     path("account/tokens/", keys.tokens, name="tokens"),
     path("account/tokens/<int:pk>/revoke/", keys.revoke_token, name="revoke_token"),
     path("account/invitations/", keys.invitations, name="invitations"),

@@ -1,3 +1,5 @@
+"""The site as a whole: how it is configured, started and kept running."""
+
 import os
 
 # Idle OpenMP threads spin by default, which starves the other processes of a small machine.

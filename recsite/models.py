@@ -5,7 +5,7 @@ from django.db import models
 from jobs.models import Job
 
 
-class Letter(Job):
+class OutgoingMail(Job):
     """A mail on its way. Its content, which may be a secret link, is erased when it is sent."""
 
     work = "recsite.backends.mail.deliver"

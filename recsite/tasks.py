@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.guest import forget_absent_guests
 from recommender.training import publishing
 from recsite.backends.cache import HostCache
-from recsite.models import Letter
+from recsite.models import OutgoingMail
 from recsite.ops import broker
 
 
@@ -19,5 +19,5 @@ def tidy() -> None:
     call_command("clearsessions")
     forget_absent_guests()
     cast(HostCache, caches["host"]).delete_stale()
-    Letter.objects.filter(finished_at__lt=timezone.now() - timedelta(days=7)).delete()
+    OutgoingMail.objects.filter(finished_at__lt=timezone.now() - timedelta(days=7)).delete()
     publishing.prune()

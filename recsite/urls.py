@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from accounts.views.first_admin import first_admin
-from recsite.ops.status import status
+from recsite.views.status import status
 
 admin.site.site_header = admin.site.site_title = "Matinee admin"
 admin.site.index_title = "Overview"
@@ -13,7 +13,7 @@ admin.site.enable_nav_sidebar = False
 # Whoever could edit addresses could have an admin's reset link sent to themselves.
 admin.site.unregister(EmailAddress)
 
-handler400 = "recsite.middleware.wrong_host.bad_request"
+handler400 = "recsite.views.wrong_host.bad_request"
 
 urlpatterns = [
     path("first-admin/<str:token>/", first_admin, name="first_admin"),

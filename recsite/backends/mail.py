@@ -8,7 +8,7 @@ from django.core.mail.backends.base import BaseEmailBackend
 
 from jobs.attempt import Attempt, JobFailedError
 from jobs.queueing import enqueue
-from recsite.models import Letter
+from recsite.models import OutgoingMail
 
 PARTS = ("subject", "body", "from_email", "to", "cc", "bcc", "reply_to")
 
@@ -19,14 +19,14 @@ class QueueingBackend(BaseEmailBackend):
             content = {part: getattr(message, part) for part in PARTS}
             content["headers"] = message.extra_headers
             content["alternatives"] = getattr(message, "alternatives", [])
-            enqueue(Letter(content=content))
+            enqueue(OutgoingMail(content=content))
         return len(email_messages)
 
 
-def deliver(letter: Letter, attempt: Attempt) -> None:
+def deliver(mail: OutgoingMail, attempt: Attempt) -> None:
     try:
-        smtp.EmailBackend().send_messages([EmailMultiAlternatives(**letter.content)])
+        smtp.EmailBackend().send_messages([EmailMultiAlternatives(**mail.content)])
     except OSError as error:
-        Letter.objects.filter(pk=letter.pk).update(content={})
+        OutgoingMail.objects.filter(pk=mail.pk).update(content={})
         raise JobFailedError(f"The mail was not sent; check EMAIL_URL. {error}") from error
     attempt.finish(content={})

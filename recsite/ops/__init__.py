@@ -1,1 +1,1 @@
-"""Running a site: its processes, database, broker, status and backups."""
+"""Running a site: its processes, database, broker and backups."""

@@ -142,7 +142,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "recsite.middleware.audit.log_requests",
-    "recsite.middleware.limits.limit_body",
+    "recsite.middleware.body_limit.limit_body",
 ]
 ROOT_URLCONF = "recsite.urls"
 TEMPLATES = [

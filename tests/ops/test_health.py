@@ -30,17 +30,17 @@ def test_a_process_is_not_ready_before_its_migrations(client, db):
     assert client.get("/readyz").text == "database not migrated\n"
 
 
-def findings(client):
-    return {finding.part: finding for finding in client.get("/admin/status/").context["findings"]}
+def checks(client):
+    return {check.component: check for check in client.get("/admin/status/").context["checks"]}
 
 
 def test_the_status_page_shows_a_trainer_until_it_falls_silent(admin_client, monkeypatch):
-    assert not findings(admin_client)["Trainers"].fine
+    assert not checks(admin_client)["Trainers"].ok
     presence.announce(LONG, "long@den")
-    assert findings(admin_client)["Trainers"].detail == "long@den"
+    assert checks(admin_client)["Trainers"].detail == "long@den"
     later = timezone.now() + timedelta(minutes=3)
     monkeypatch.setattr(timezone, "now", lambda: later)
-    assert not findings(admin_client)["Trainers"].fine
+    assert not checks(admin_client)["Trainers"].ok
 
 
 def test_the_status_page_shows_the_queue_and_the_models_age_and_loss(admin_client, trained):
@@ -48,7 +48,7 @@ def test_the_status_page_shows_the_queue_and_the_models_age_and_loss(admin_clien
     TrainingRun.objects.create(recipe="default")
     queues = admin_client.get("/admin/status/").context["queues"]
     assert {"kind": "training run", "queue": LONG, "queued": 1, "running": 0} in queues
-    assert "2\N{NBSP}days old" in findings(admin_client)["Live model"].detail
-    assert findings(admin_client)["Files"].fine
+    assert "2\N{NBSP}days old" in checks(admin_client)["Live model"].detail
+    assert checks(admin_client)["Files"].ok
     trained.bundle.storage.delete(trained.bundle.name)
-    assert not findings(admin_client)["Files"].fine
+    assert not checks(admin_client)["Files"].ok

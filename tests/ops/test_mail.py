@@ -3,7 +3,7 @@ from aiosmtpd.controller import Controller
 from django.core.mail import send_mail
 
 from jobs import running
-from recsite.models import Letter
+from recsite.models import OutgoingMail
 from tests.waiting import free_port
 
 
@@ -14,30 +14,30 @@ class Inbox(list):
 
 
 @pytest.fixture
-def letter(db, settings):
+def mail(db, settings):
     settings.EMAIL_BACKEND = "recsite.backends.mail.QueueingBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
     send_mail("Reset", "A secret link", None, ["someone@example.org"], html_message="<p>Hello")
-    return Letter.objects.get()
+    return OutgoingMail.objects.get()
 
 
-def test_mail_waits_for_a_worker_which_sends_it_and_erases_it(letter, settings):
+def test_mail_waits_for_a_worker_which_sends_it_and_erases_it(mail, settings):
     server = Controller(
         inbox := Inbox(), settings.EMAIL_HOST, settings.EMAIL_PORT, ready_timeout=60
     )
     server.start()
     try:
-        running.run(Letter, letter.pk)
+        running.run(OutgoingMail, mail.pk)
     finally:
         server.stop()
     [envelope] = inbox
     assert envelope.rcpt_tos == ["someone@example.org"]
     assert b"A secret link" in envelope.content
     assert b"<p>Hello" in envelope.content
-    assert list(Letter.objects.values_list("state", "content")) == [("done", {})]
+    assert list(OutgoingMail.objects.values_list("state", "content")) == [("done", {})]
 
 
-def test_a_mail_server_that_is_down_shows_on_the_status_page(letter, admin_client):
-    running.run(Letter, letter.pk)
+def test_a_mail_server_that_is_down_shows_on_the_status_page(mail, admin_client):
+    running.run(OutgoingMail, mail.pk)
     assert "The mail was not sent; check EMAIL_URL" in admin_client.get("/admin/status/").text
-    assert Letter.objects.get().content == {}
+    assert OutgoingMail.objects.get().content == {}

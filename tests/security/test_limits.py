@@ -1,6 +1,6 @@
 import pytest
 
-from recsite.middleware.limits import GUEST_BYTES, MEMBER_BYTES, STAFF_BYTES
+from recsite.middleware.body_limit import GUEST_BYTES, MEMBER_BYTES, STAFF_BYTES
 
 
 def claim_to_send(client, size):

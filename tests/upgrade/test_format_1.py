@@ -35,6 +35,7 @@ CHANGED = {
     "recommender_findings": "recommender_rundiagnostics",
     "django_content_type.model": None,  # The admin log's rows keep their types' ids.
     "accounts_importedfilm.said": "feedback",
+    "recsite_letter": "recsite_outgoingmail",
     "socialaccount_socialaccount.uid": None,
     "accounts_importedfilm.before": None,
     "accounts_importedfilm.after": None,

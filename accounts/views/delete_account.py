@@ -1,4 +1,4 @@
-"""Taking one's history away, and deleting the account."""
+"""The page on which a member deletes their account."""
 
 from typing import Any
 
@@ -7,13 +7,10 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.db import transaction
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
-from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods
 
-from accounts.history.exporting import FORMATS, export
 from accounts.http import MemberRequest, members_only
 from accounts.models import Member
 
@@ -38,23 +35,6 @@ class DeletionForm(forms.Form):
         # Through the adapter, so that guesses are throttled as they are at login.
         elif not get_adapter().reauthenticate(member, proof):
             raise forms.ValidationError("That is not your password.")
-
-
-@require_safe
-@members_only
-def exports(request: MemberRequest) -> HttpResponse:
-    return render(request, "account/export.html", {"films": request.user.opinions.count()})
-
-
-@require_safe
-@members_only
-def download(request: MemberRequest, layout: str) -> HttpResponse:
-    if not (form := FORMATS.get(layout)):
-        raise Http404
-    content = export(request.user, form).encode(form.encoding)
-    disposition = content_disposition_header(True, f"{layout}-{timezone.localdate()}.csv")
-    headers = {"Content-Disposition": disposition}
-    return HttpResponse(content, "text/csv; charset=utf-8", headers=headers)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -29,9 +29,9 @@ FAILURES_SHOWN, FAILURES_SINCE = 10, timedelta(days=7)
 
 
 @dataclass(frozen=True)
-class Finding:
-    part: str
-    fine: bool
+class HealthCheck:
+    component: str
+    ok: bool
     detail: str
 
 
@@ -43,50 +43,51 @@ def status(request: HttpRequest) -> HttpResponse:
     context = {
         "title": "Status",
         "version": version("matinee"),
-        "findings": list(_findings()),
+        "checks": list(_checks()),
         "queues": [_backlog(kind) for kind in kinds],
         "failures": _failures(kinds),
     }
-    return render(request, "admin/status.html", admin.site.each_context(request) | context)
+    return render(request, "recsite/status.html", admin.site.each_context(request) | context)
 
 
-def _findings() -> Iterator[Finding]:
+def _checks() -> Iterator[HealthCheck]:
     live = TrainingRun.live()
     if live and live.finished_at:
         age = timesince(live.finished_at)
-        yield Finding("Live model", True, f"{live}, of the {live.recipe} recipe, is {age} old.")
+        yield HealthCheck("Live model", True, f"{live}, of the {live.recipe} recipe, is {age} old.")
     else:
-        yield Finding("Live model", False, "None yet, so picks come from genres and popularity.")
+        yield HealthCheck("Live model", False, "None yet, so picks go by genre and popularity.")
     yield _workers("Trainers", LONG, "so no training starts")
     yield _workers("Workers", SHORT, "so imports and mail wait")
     if presence.alive(presence.SCHEDULER):
-        yield Finding("Scheduler", True, "It is checking for stalled jobs.")
+        yield HealthCheck("Scheduler", True, "It is checking for stalled jobs.")
     else:
         silent = "Not heard from lately, so nightly jobs wait. It first reports after 30 seconds."
-        yield Finding("Scheduler", False, silent)
-    yield Finding("Database", True, connection.display_name)
-    yield _tried("Broker", "Embedded" if settings.BROKER_FILE else "Redis", broker.ping)
+        yield HealthCheck("Scheduler", False, silent)
+    yield HealthCheck("Database", True, connection.display_name)
+    yield _probe("Broker", "Embedded" if settings.BROKER_FILE else "Redis", broker.ping)
     bundle = str(live.bundle) if live else ""
-    yield _tried("Files", "S3" if settings.FILES_ON_S3 else "Data folder", lambda: _reach(bundle))
+    storage = "S3" if settings.FILES_ON_S3 else "Data folder"
+    yield _probe("Files", storage, lambda: _check_storage(bundle))
     free = shutil.disk_usage(settings.MATINEE_HOME).free
-    yield Finding("Disk", free > LOW_DISK_BYTES, f"{filesizeformat(free)} free on this host.")
+    yield HealthCheck("Disk", free > LOW_DISK_BYTES, f"{filesizeformat(free)} free on this host.")
 
 
-def _workers(part: str, queue: str, consequence: str) -> Finding:
+def _workers(component: str, queue: str, consequence: str) -> HealthCheck:
     if names := sorted(presence.alive(queue)):
-        return Finding(part, True, ", ".join(names))
-    return Finding(part, False, f"None heard from in two minutes, {consequence}.")
+        return HealthCheck(component, True, ", ".join(names))
+    return HealthCheck(component, False, f"None heard from in two minutes, {consequence}.")
 
 
-def _tried(part: str, kind: str, attempt: Callable[[], object]) -> Finding:
+def _probe(component: str, kind: str, attempt: Callable[[], object]) -> HealthCheck:
     try:
         attempt()
     except Exception as error:  # Each service has errors of its own, and any is worth showing.
-        return Finding(part, False, f"{kind}: {error}")
-    return Finding(part, True, kind)
+        return HealthCheck(component, False, f"{kind}: {error}")
+    return HealthCheck(component, True, kind)
 
 
-def _reach(bundle: str) -> None:
+def _check_storage(bundle: str) -> None:
     # With no live model, any name will show whether the storage answers.
     is_there = default_storage.exists(bundle or "probe")
     if bundle and not is_there:
