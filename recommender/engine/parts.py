@@ -1,7 +1,6 @@
 """Signals, combiners and recipes as plain descriptions, which are easy to vary and to store."""
 
 from dataclasses import dataclass, field, fields, replace
-from functools import cache
 from importlib import import_module
 from typing import Annotated, Any, get_type_hints
 
@@ -11,6 +10,7 @@ from recommender.engine.arrays import Arrays
 
 Share = Annotated[float, Field(ge=0, le=1)]
 DropoutRate = Annotated[float, Field(ge=0, lt=1)]
+STRICTLY = ConfigDict(strict=True, allow_inf_nan=False, arbitrary_types_allowed=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,18 +23,12 @@ class Component:
         for setting in fields(self):
             value = getattr(self, setting.name)
             if setting.name != "arrays" and value is not setting.default:
+                kind = get_type_hints(type(self), include_extras=True)[setting.name]
                 try:
-                    _validator(type(self), setting.name).validate_python((value,))
+                    TypeAdapter(kind, config=STRICTLY).validate_python(value)
                 except ValidationError as error:
                     why = error.errors()[0]["msg"]
                     raise ValueError(f"{setting.name} cannot be {value!r}. {why}.") from None
-
-
-@cache
-def _validator(kind: type, setting: str) -> TypeAdapter[Any]:
-    config = ConfigDict(strict=True, allow_inf_nan=False, arbitrary_types_allowed=True)
-    # In a tuple, since a type with a config of its own would refuse this one.
-    return TypeAdapter(tuple[get_type_hints(kind, include_extras=True)[setting]], config=config)
 
 
 @dataclass(frozen=True)
