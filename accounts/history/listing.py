@@ -11,6 +11,8 @@ from accounts.opinions import feedback_of
 from catalog.models import Film
 from catalog.text.words import squash
 
+LETTERBOXD = ("https://boxd.it/", "https://letterboxd.com/")
+
 
 class Option(NamedTuple):
     """A film to choose, with what tells it from its namesakes."""
@@ -59,13 +61,18 @@ class Line(NamedTuple):
         lost = _in_words(Feedback(**missing))
         if self.given.missing_from(fill_gaps(DatedFeedback(**vars(self.held)), self.given)):
             return f"Not kept: {lost}. Your history has something newer: {_in_words(self.held)}."
-        return f"No longer in your history: {lost}. Import the file again to restore it."
+        return f"Not in your history: {lost}. Import the file again to restore it."
 
     @property
     def is_renamed(self) -> bool:
         """Whether the catalogue calls the film something else, which is worth a glance."""
         name, film = self.row.name, self.film
         return bool(film and (squash(film.title), film.year) != (squash(name.title), name.year))
+
+    @property
+    def letterboxd_url(self) -> str:
+        """The row's own page, if the address in the file can be trusted with a link."""
+        return address if (address := self.row.name.address).startswith(LETTERBOXD) else ""
 
     @property
     def _missing(self) -> Fields:

@@ -32,7 +32,7 @@ def new_import(member: Member, file_name: str, upload: bytes) -> HistoryImport:
 
 
 def size_of(rows: Iterable[ImportedFilm], left_out: list[str]) -> int:
-    texts = (json.dumps([row.named, row.feedback, row.reason]) for row in rows)
+    texts = (json.dumps([row.named, row.feedback, row.reason, row.offered]) for row in rows)
     return sum(len(text) + ROW_OVERHEAD for text in texts) + len(json.dumps(left_out))
 
 

@@ -63,11 +63,16 @@ def own_edits(rows: list[Any], held: Fields) -> Iterator[tuple[datetime, Fields]
         changing.remove(row)
         if fields := difference(state, row.before or {}):
             yield at, fields
-        row.matched_at, row.changed, state, at = at + step, True, row.after, at + 2 * step
-    for row in others:
-        row.matched_at, at = at, at + step
+        row.matched_at, row.changed, state = at + step, True, row.after
+        if "updated_at" not in row.feedback:
+            # A row with no date was dated by its import, and so outranked those that followed.
+            yield at + 2 * step, {name: state.get(name) for name in DATES}
+        at += 3 * step
     if fields := difference(state, held):
         yield at, fields
+    # Last, after whatever it was that kept them from changing anything.
+    for row in others:
+        row.matched_at = at = at + step
 
 
 def difference(old: Fields, new: Fields) -> Fields:

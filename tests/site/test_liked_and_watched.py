@@ -5,11 +5,11 @@ from itertools import product
 from recommender.web.taste.diary import diary_of
 
 from accounts import opinions
-from accounts.feedback import HALF_STARS, Feedback, Tap, agree
+from accounts.feedback import CRITERIA, HALF_STARS, Feedback, Tap, agree
 from accounts.models.opinions import WATCHED
 from catalog.models import Film
 from catalog.snapshot import catalogue_snapshot
-from recommender.engine.data.scale import DUD, LIKED
+from recommender.engine.data import scale
 from recommender.serving.bridge import training_data, viewer_of
 from recommender.web.own_lists import HISTORY
 from tests.site.helpers import htmx, shown
@@ -27,8 +27,8 @@ def test_liked_means_a_like_or_four_stars_everywhere(member, catalogue):
         return set(member.opinions.filter(HISTORY[name].condition).values_list("film", flat=True))
 
     viewer, diary, data = viewer_of(member), diary_of(member, catalogue_snapshot()), training_data()
-    assert tab("liked") == set(viewer.film_ids[viewer.stars >= LIKED]) == liked
-    assert tab("disliked") == set(viewer.film_ids[viewer.stars <= DUD]) == disliked
+    assert tab("liked") == set(viewer.film_ids[viewer.stars >= scale.LIKED]) == liked
+    assert tab("disliked") == set(viewer.film_ids[viewer.stars <= scale.DUD]) == disliked
     assert set(diary.film_ids[diary.liked]) == liked
     assert sorted(data.stars[data.viewers == 0]) == sorted(viewer.stars)  # members come first
 
@@ -40,6 +40,11 @@ def test_the_database_and_the_value_agree_on_what_is_watched(member, catalogue):
         member.opinions.create(film=film, **{name: value})
         is_watched = member.opinions.filter(WATCHED, film=film).exists()
         assert is_watched == Feedback(**{name: value}).is_watched, name
+
+
+def test_the_engine_has_the_criteria_that_an_opinion_has():
+    """Neither package may import the other."""
+    assert scale.CRITERIA == CRITERIA
 
 
 def test_a_scored_film_is_no_pick_until_its_last_score_is_cleared(viewer, member):

@@ -135,7 +135,7 @@ def test_importing_again_restores_what_was_cleared_and_leaves_a_later_verdict(
     tap(member, films["fargo"], vars(Feedback()))
     tap(member, films["heat"], Tap.UNRATE)
     tap(member, films["amelie"], {"stars": 1})
-    assert "No longer in your history: 4 out of 5" in page_of(client, first)
+    assert "Not in your history: 4 out of 5" in page_of(client, first)
     job = bring(content + since)
     assert stars_of(member) == {"Heat": 4, "Fargo": 4, "Amelie": 1}
     assert "It restored 2 films" in page_of(client, job)
@@ -242,6 +242,25 @@ def test_namesakes_are_offered_with_what_tells_them_apart(bring, client, films):
     page = page_of(client, bring(EMMA))
     for telling in ("With Ada Lane", "121 min", "tt0000007", films["emma"].get_absolute_url()):
         assert telling in page
+
+
+def test_two_rows_of_one_name_link_to_their_own_pages_and_are_answered_apart(
+    bring, client, member, films
+):
+    addresses = {"emma": "https://boxd.it/a", "other emma": "javascript:alert(1)"}
+    rows = [f"2020-01-01,Emma,1996,{each},{n + 1}\n" for n, each in enumerate(addresses.values())]
+    job = bring(RATINGS + "".join(rows))
+    page = page_of(client, job)
+    assert 'href="https://boxd.it/a"' in page and "javascript:" not in page
+    for row, key in zip(job.films.all(), addresses, strict=True):
+        client.post(f"{job.get_absolute_url()}choose/{row.pk}/", {"film": films[key].pk})
+    assert [feedback_on(member, films[key].pk).stars for key in addresses] == [1, 2]
+
+
+def test_the_result_shows_what_could_not_be_read_of_a_film_that_was_kept(bring, client, member):
+    job = bring(RATINGS + "someday,Heat,1995,u,4\n")
+    assert stars_of(member) == {"Heat": 4}
+    assert "someday" in job.films.get().reason and "someday" in page_of(client, job)
 
 
 def test_answering_a_page_of_choices_skips_none_on_the_next(bring, client, films, monkeypatch):

@@ -1,16 +1,19 @@
 """Undoing leaves exactly what the member's taps and remaining imports give, in any order."""
 
 from datetime import UTC, datetime
+from importlib import import_module
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from accounts import opinions
+from accounts import opinions, timelines
 from accounts.feedback import Tap
 from accounts.history import applying, genres, uploads
+from accounts.history.dated_feedback import DatedFeedback
 from accounts.models import HistoryImport, Member
 from jobs import running
 
@@ -137,3 +140,36 @@ def test_an_opinion_that_was_written_directly_is_the_members_own(films, member, 
     for place in order:
         applying.undo(jobs[place])
     assert member.opinions.values().get() == before
+
+
+def rated(stars, year=None, **more):
+    when = year and f"{year}-01-01T00:00:00+00:00"
+    return {"stars": stars, **more} | ({"rated_at": when, "updated_at": when} if year else {})
+
+
+FIRST, NEWER = rated(4, 2011, seen=True), rated(2, 2012, seen=True)
+UNDATED = rated(4, seen=True, updated_at="2020-01-01T00:00:00+00:00")
+LIKED = FIRST | rated(4, 2020, thumb=1)
+
+
+@pytest.mark.parametrize(
+    ("snapshots", "held", "own"),
+    [
+        ([(FIRST, rated(4, 2000), FIRST)], FIRST, (0, 4)),
+        ([(NEWER, FIRST, NEWER), (FIRST, None, FIRST)], NEWER, (0, None)),
+        ([(FIRST, None, FIRST), (NEWER, None, None)], LIKED, (1, None)),
+        ([(rated(4, seen=True), None, UNDATED), (NEWER, None, None)], UNDATED, (0, None)),
+    ],
+    ids=["rated before", "chosen late", "liked between", "undated"],
+)
+def test_the_first_releases_snapshots_become_events_that_give_the_same_opinion(
+    snapshots, held, own
+):
+    migration = import_module("accounts.migrations.0006_replayed_opinions")
+    source = SimpleNamespace(created_at=datetime(2021, 1, 1, tzinfo=UTC))
+    rows = [SimpleNamespace(source=source, feedback=f, before=b, after=a) for f, b, a in snapshots]
+    event, kind = timelines.Event, timelines.Kind
+    edits = [event(at, kind.EDIT, fields) for at, fields in migration.own_edits(rows, held)]
+    imported = [event(row.matched_at, kind.IMPORT, row.feedback) for row in rows]
+    assert timelines.replay([*edits, *imported]).undated == DatedFeedback.from_json(held).undated
+    assert (timelines.replay(edits).thumb, timelines.replay(edits).stars) == own
