@@ -2,8 +2,6 @@
 
 from itertools import product
 
-from recommender.web.taste.diary import diary_of
-
 from accounts import opinions
 from accounts.feedback import CRITERIA, HALF_STARS, Feedback, Tap, agree
 from accounts.models.opinions import WATCHED
@@ -12,6 +10,7 @@ from catalog.snapshot import catalogue_snapshot
 from recommender.engine.data import scale
 from recommender.serving.bridge import training_data, viewer_of
 from recommender.web.own_lists import HISTORY
+from recommender.web.taste.watched import watched_films
 from tests.site.helpers import htmx, shown
 
 
@@ -26,10 +25,14 @@ def test_liked_means_a_like_or_four_stars_everywhere(member, catalogue):
     def tab(name):
         return set(member.opinions.filter(HISTORY[name].condition).values_list("film", flat=True))
 
-    viewer, diary, data = viewer_of(member), diary_of(member, catalogue_snapshot()), training_data()
+    viewer, watched, data = (
+        viewer_of(member),
+        watched_films(member, catalogue_snapshot()),
+        training_data(),
+    )
     assert tab("liked") == set(viewer.film_ids[viewer.stars >= scale.LIKED]) == liked
     assert tab("disliked") == set(viewer.film_ids[viewer.stars <= scale.DUD]) == disliked
-    assert set(diary.film_ids[diary.liked]) == liked
+    assert set(watched.film_ids[watched.liked]) == liked
     assert sorted(data.stars[data.viewers == 0]) == sorted(viewer.stars)  # members come first
 
 
