@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Q, QuerySet
+from django.db.models import FloatField, Func, Q, QuerySet
 
 from accounts.guest import Thumb
 from accounts.models import Member, Opinion
@@ -21,9 +21,9 @@ from recommender.engine.serving import untrained
 from recommender.engine.serving.cold_start import ATTRIBUTES, MOST_PROXIES
 from recommender.engine.serving.model import Model
 from recommender.engine.serving.recommender import Recommender
-from recommender.serving.unix_time import EpochSeconds
 
 BURST_SECONDS = 20
+UNIX_EPOCH = 210_866_760_000_000  # in milliseconds since the Julian period began
 HIDDEN = Q(dismissed=True) | WATCHED & Q(muted=True)
 MARKED_OR_SCORED = Q(muted=True) | Q(dismissed=True) | ~Q(**dict.fromkeys(CRITERIA))
 
@@ -142,3 +142,20 @@ def _float_table(rows: QuerySet[Any], *columns: Any) -> Floats:
     """Rows × columns, with NaN for null."""
     cells = chain.from_iterable(rows.values_list(*columns))
     return np.fromiter(cells, float).reshape(-1, len(columns))
+
+
+class EpochSeconds(Func):
+    """A time in Unix seconds, to the millisecond at least. Far cheaper to read than a datetime."""
+
+    template = "EXTRACT(EPOCH FROM %(expressions)s)::double precision"
+    output_field = FloatField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        # SQLite's ROUND goes by way of text, which would double the cost.
+        milliseconds = "CAST(JULIANDAY(%(expressions)s) * 86400000 + 0.5 AS INTEGER)"
+        template = f"({milliseconds} - {UNIX_EPOCH}) / 1000.0"
+        return self.as_sql(compiler, connection, template=template, **context)
+
+    def get_db_converters(self, connection: Any) -> list[Any]:
+        """Both databases already answer with a float."""
+        return []

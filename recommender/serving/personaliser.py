@@ -116,10 +116,11 @@ class Personaliser:
         return self.recommender.similar(film_ids, count, among=among, exclude=exclude, **steering)
 
     def in_the_vein_of(self, anchor_id: int, count: int, exclude: Collection[int]) -> list[int]:
-        """The closest films. When those run short, `similar` goes on to ones of other genres."""
-        alike = np.array(self.similar([anchor_id], count, exclude=exclude), np.int64)
-        genres = self.catalogue.has_genre[self.catalogue.rows([anchor_id, *alike])]
-        return (alike[(genres[1:] & genres[0]).any(axis=1)] if genres[0].any() else alike).tolist()
+        """The closest films with one of its genres. `similar` goes on to any film at all."""
+        has_genre = self.catalogue.has_genre
+        shared = has_genre[:, has_genre[self.catalogue.rows([anchor_id])[0]]]
+        within = shared.any(axis=1) if shared.size else None
+        return self.similar([anchor_id], count, within=within, exclude=exclude)
 
     def _among(self, within: Mask | None) -> Ints:
         return self._allowed_ids if within is None else self.catalogue.ids[self.allowed & within]
