@@ -60,7 +60,7 @@ class ReceptionAdmin(PageAdmin):
         }
 
 
-def _like_counts(entries: Iterable[tuple[Any, str, int, int]]) -> dict[Any, LikeCounts]:
+def _like_counts(entries: Iterable[tuple[Any, ...]]) -> dict[Any, LikeCounts]:
     """From each entry's group, outcome, member and film, oldest first.
 
     A film counts once for a viewer. One tap marks an entry for each place and day, and people

@@ -21,6 +21,7 @@ from accounts.feedback import Feedback
 from accounts.models import Member
 from catalog.merging import successor
 from catalog.models import Film
+from recommender.engine.data.scale import DUD, LIKED
 from recommender.models import Explanation, TrainingRun
 
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ def combine_entries(duplicate_id: int, kept_id: int, **kwargs: Any) -> None:
 
 def _outcome(feedback: Feedback) -> str:
     """The most telling thing that the viewer has said, as staff read it."""
-    if feedback.stars:
+    if feedback.stars and not (feedback.thumb and DUD < feedback.stars < LIKED):
         return f"{feedback.stars:g} stars"
     standing = {
         "like": feedback.thumb > 0,

@@ -1,6 +1,7 @@
 """Who is asking, what they may be shown, and which of those films the model picks."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 from django.contrib.auth.models import AnonymousUser
@@ -117,9 +118,9 @@ class Personaliser:
 
     def in_the_vein_of(self, anchor_id: int, count: int, exclude: Collection[int]) -> list[int]:
         """The closest films with one of its genres. `similar` goes on to any film at all."""
-        has_genre = self.catalogue.has_genre
-        shared = has_genre[:, has_genre[self.catalogue.rows([anchor_id])[0]]]
-        within = shared.any(axis=1) if shared.size else None
+        catalogue = self.catalogue
+        genres = list(compress(catalogue.genres, catalogue.has_genre[catalogue.rows(anchor_id)]))
+        within = catalogue.in_genres(genres) if genres else None
         return self.similar([anchor_id], count, within=within, exclude=exclude)
 
     def _among(self, within: Mask | None) -> Ints:

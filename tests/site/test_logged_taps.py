@@ -15,6 +15,8 @@ from tests.site.helpers import htmx, shown
         (["like", "seen", "Undo"], "like"),
         (["like", "dislike", "Undo"], "like"),
         (["like", "4.5", "unrate"], "like"),
+        (["like", "3.5"], "like"),
+        (["like", "2"], "2 stars"),
         (["4", "seen"], "4 stars"),
         (["seen", "like", "unlike"], "seen"),
         (["like", "Undo"], "undo"),

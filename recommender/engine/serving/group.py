@@ -45,7 +45,7 @@ class Attendee:
 
     def proposals(self, among: Ints) -> Ints:
         # All of them: to propose only the best loved would give those away.
-        seen = self.viewer.film_ids if self.rewatches else []
+        seen = self.viewer.film_ids.tolist() if self.rewatches else []
         proposed = [*self.recommender.candidates(among=among), *self.watchlist, *seen]
         films = np.unique(np.array(proposed, np.int64))
         return films[np.isin(films, among)]
