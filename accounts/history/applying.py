@@ -36,9 +36,8 @@ def apply(
             row.offered = row.offered if row.chosen else []
         if replacing:
             replacing.delete()
-            HistoryImport.objects.filter(member=member_id, digest=replacing.digest).update(
-                repeated_at=now
-            )
+            successor = HistoryImport.objects.filter(member=member_id, digest=replacing.digest)
+            successor.update(repeated_at=now)
         ImportedFilm.objects.bulk_create(
             rows,
             timelines.BATCH,
@@ -61,12 +60,8 @@ def choose(row: ImportedFilm, film_id: int | None) -> None:
     former_films = [each.film_id for each in rows if each.film_id]
     for each in rows:
         each.offered = list(dict.fromkeys(filter(None, [*each.offered, each.film_id, film_id])))
-        each.film_id, each.matched_at, each.status, each.chosen = (
-            film_id,
-            None,
-            Status.WAITING,
-            True,
-        )
+        each.film_id, each.matched_at = film_id, None
+        each.status, each.chosen = Status.WAITING, True
         each.changed = each.restored = each.overruled = False
     apply(member_id, rows, former_films=former_films)
 
@@ -95,7 +90,6 @@ def _note_effects(
         overruled = bool(DatedFeedback.from_json(row.feedback).missing_from(after.stored))
         by_effects[changed, restored, overruled].append(row.pk)
     for effects, ids in by_effects.items():
+        flags = dict(zip(EFFECTS, effects, strict=True))
         for batch in timelines.batches(ids):
-            ImportedFilm.objects.filter(pk__in=batch).update(
-                **dict(zip(EFFECTS, effects, strict=True))
-            )
+            ImportedFilm.objects.filter(pk__in=batch).update(**flags)

@@ -371,6 +371,17 @@ def test_undoing_after_a_merge_of_films_leaves_the_members_own_rating(bring, cli
     assert feedback_on(member, kept.pk) == Feedback(stars=4)
 
 
+def test_a_rating_that_was_cleared_on_a_twin_leaves_the_imported_one_as_it_was(
+    bring, client, member, films
+):
+    job, twin = bring(HEAT), Film.objects.create(title="La sfida")
+    tap(member, twin, {"stars": 2}), tap(member, twin, Tap.UNRATE)
+    merge_films(duplicate_id=twin.pk, kept_id=films["heat"].pk)
+    assert stars_of(member) == {"Heat": 4}
+    undo(client, job)
+    assert not member.opinions.exists()
+
+
 def test_undoing_a_tap_after_an_import_leaves_what_the_import_gives(bring, member, films):
     slip = tap(member, films["heat"], Tap.DISLIKE)
     bring(HEAT)
