@@ -14,6 +14,7 @@ from recommender.engine.data.scale import LIKED, NO_VERDICT
 from recommender.engine.history import History, Viewer
 
 FILM_SHRINKAGE = 6  # pseudo-ratings at the overall mean that every film starts with
+MEMBER_WEIGHT = 3  # A site's own members tell more about each other than its community does.
 LATEST_SHARE = 0.05  # of the ratings, which show what is being watched now
 
 
@@ -140,6 +141,19 @@ class Dataset:
     def recency(self, half_life: float) -> Floats:
         """A weight for each rating, which halves with every `half_life` of `age`."""
         return np.exp2(-self.age / half_life)
+
+    @cached_property
+    def last_times(self) -> Floats:
+        """When each viewer last rated a film; NaN where that is unknown."""
+        times = np.full(self.shape[0], np.nan)
+        np.fmax.at(times, self.viewers, self.times)
+        return times
+
+    @cached_property
+    def present(self) -> float:
+        """When the ratings end, by viewers, so that one household cannot make an old set new."""
+        known = self.last_times[~np.isnan(self.last_times)]
+        return float(np.quantile(known, 1 - LATEST_SHARE)) if len(known) else 0.0
 
     @cached_property
     def popularity(self) -> Floats:

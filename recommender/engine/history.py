@@ -12,6 +12,7 @@ from recommender.engine.data.scale import DUD, LIKE, LIKED, NO_VERDICT
 from recommender.engine.lazy import lazy
 
 LUKEWARM = 0.5  # the interest shown by a film that was neither liked nor a dud
+LASTING_WEIGHT, TASTE_HALF_LIFE = 0.25, 15  # of any film beside the latest; in films
 FORGOTTEN = 20  # half-lives, past which a film weighs exactly nothing and can be skipped
 Result = TypeVar("Result")
 
@@ -86,7 +87,10 @@ class History:
         """Only the latest films of a history that has one version."""
         return self if len(self) <= count else self._part(np.s_[-count:], self.kept[:, -count:])
 
-    def _part(self, part: slice, kept: Mask) -> "History":
+    def reordered(self, positions: Ints) -> "History":
+        return self._part(positions, self.kept[:, positions])
+
+    def _part(self, part: slice | Ints, kept: Mask) -> "History":
         per_film = self.films[part], self.stars[part], self.times[part], self.rated[part]
         criteria = None if self.criteria is None else self.criteria[part]
         return History(*per_film, kept, criteria, self.person)
@@ -122,6 +126,11 @@ class History:
     def interest(self) -> Floats:
         """How far each film asks for more of its kind: a dud not at all."""
         return np.maximum(self.liked, (self.stars > DUD) * np.float32(LUKEWARM))
+
+    @lazy
+    def taste(self) -> Floats:
+        """How far each film speaks for the viewer today: all of them, but the latest most."""
+        return self.interest * (LASTING_WEIGHT * self.weights + self.recency(TASTE_HALF_LIFE))
 
     @lazy
     def weights(self) -> Floats:

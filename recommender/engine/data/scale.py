@@ -10,4 +10,6 @@ DISLIKE = 1.5
 NO_VERDICT = 3.5
 
 DAY = 86400.0
+YEAR = 365.25 * DAY
+SEASON = YEAR / 2  # for how long what is in fashion stays so
 CRITERIA = ("story", "action", "direction", "visuals")

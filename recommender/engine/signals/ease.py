@@ -9,6 +9,7 @@ from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal
 
+FAINT_SCORE = 0.01
 OLD_EVIDENCE = 0.3  # what a film counts for as evidence, however long ago it was watched
 
 
@@ -20,12 +21,18 @@ class Ease(Signal):
     """
 
     label = "Films liked together"
-    columns = {"lately": RISING, "just_now": RISING, "ever": RISING, "not_liked": FREE}
+    columns = {
+        "taste": RISING,
+        "lately": RISING,
+        "just_now": RISING,
+        "ever": RISING,
+        "not_liked": FREE,
+    }
 
     head: PositiveInt = 3000  # films
     fewest_ratings: NonNegativeInt = 5
-    ridge: PositiveFloat = 1.5  # λ, over the root of XᵀX's trace, so that it grows with the data
-    other_weight: NonNegativeFloat = 0.25  # of a film watched but not liked
+    ridge: PositiveFloat = 0.8  # λ, over the root of XᵀX's trace, so that it grows with the data
+    other_weight: NonNegativeFloat = 0.35  # of a film watched but not liked
     half_life: PositiveFloat = 0.35  # as a share of all ratings
 
     def learn(self, data: Dataset) -> Arrays:
@@ -46,13 +53,16 @@ class Ease(Signal):
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         views = history.remembered(self, _views)
         scores = views.reshape(len(views) * history.versions, -1) @ self._between(history, films)
-        return scores.reshape(len(views), history.versions, -1).transpose(1, 2, 0)
+        scores = scores.reshape(len(views), history.versions, -1)
+        scores[0] = _log_odds(scores[0])
+        return scores.transpose(1, 2, 0)
 
     def score_all(self, history: History, column: str, catalogue_size: int) -> Floats:
         slots, weights = self.arrays["slots"], self.arrays["weights"]
         view = history.remembered(self, _views)[[*self.columns].index(column)]
         counted = np.flatnonzero(view.any(axis=0))
-        return (view[:, counted] @ weights[slots[history.films[counted]]]).take(slots, axis=1)
+        scores = view[:, counted] @ weights[slots[history.films[counted]]]
+        return (_log_odds(scores) if column == "taste" else scores).take(slots, axis=1)
 
     def evidence(self, history: History, films: Ints) -> Floats:
         recency = history.recency(half_life=15)[0, :, None]
@@ -69,4 +79,10 @@ def _views(history: History) -> Floats:
     lately, just_now, longer = (history.recency(half_life) for half_life in (15, 3, 30))
     liked, ever = history.liked, history.weights
     weights = np.array([lately * liked, just_now * history.interest, ever * liked, longer * ~liked])
-    return weights / np.sqrt(1 + weights.sum(axis=2, keepdims=True))
+    taste = history.taste / np.sqrt(1 + np.square(history.taste).sum(axis=1, keepdims=True))
+    return np.array([taste, *weights / np.sqrt(1 + weights.sum(axis=2, keepdims=True))])
+
+
+def _log_odds(scores: Floats) -> Floats:
+    """A score is a kind of chance, and the ranker adds logarithms. Zero stays zero."""
+    return np.log1p(scores.clip(min=0) / FAINT_SCORE)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints, ratio
-from recommender.engine.data.scale import DAY
+from recommender.engine.data.scale import DAY, SEASON
 from recommender.engine.dataset import Dataset
-from recommender.engine.history import History
+from recommender.engine.history import History, average
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
-YEAR_WIDTH, POPULARITY_WIDTH = 2.0, 0.5  # of the kernels
+YEAR_WIDTH, ERA_WIDTH, POPULARITY_WIDTH = 2.0, 5.0, 0.5  # of the kernels
+RARE_ERA = 0.02  # added to both sides of a ratio
 FIRST_PLACE = 5  # added before a logarithm, so that the first few places differ little
 STAGE_SHRINKAGE = 3  # pseudo-ratings at the mean place
 VISIT_GAP = DAY / 2
@@ -52,10 +53,13 @@ class Habits(Signal):
         "fame_fit": RISING,
         "more_famous": FREE,
         "stage_fit": FREE,
+        "era_lift": RISING,
+        "genre_lift": RISING,
         "next_part": RISING,
         "length": FREE,
         "visits": FREE,
         "sitting": FREE,
+        "in_season": FREE,
     }
 
     def learn(self, data: Dataset) -> Arrays:
@@ -64,7 +68,23 @@ class Habits(Signal):
         totals = data.per_film(places) + STAGE_SHRINKAGE * places.mean()
         stage = totals / (data.counts + STAGE_SHRINKAGE)
         years, series = films.filled_years, films.first_parts
-        return {"years": years, "popularity": data.popularity, "stage": stage, "series": series}
+        watched = data.per_film(data.recency(half_life=0.35))
+        return {
+            "years": years,
+            "popularity": data.popularity,
+            "stage": stage,
+            "series": series,
+            "shares": ratio(watched, watched.sum()),
+            "genres": films.genre_labels.tf_idf().toarray(),
+            "present": np.array([data.present]),
+        }
+
+    @cached_property
+    def _usual(self) -> tuple[Kernel, Floats, Floats]:
+        """A wide kernel of years, and how near the community is to each year and genre."""
+        eras, shares = Kernel.of(self.arrays["years"], ERA_WIDTH), self.arrays["shares"]
+        by_year = np.bincount(eras.slots, shares).astype(np.float32) @ eras.nearness
+        return eras, by_year, shares @ self.arrays["genres"]
 
     @cached_property
     def _kernels(self) -> tuple[Kernel, Kernel]:
@@ -73,7 +93,7 @@ class Habits(Signal):
         return Kernel.of(years, YEAR_WIDTH), Kernel.of(rounded, POPULARITY_WIDTH)
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
-        by_year, by_popularity, activity = history.remembered(self, self._read)
+        by_year, by_popularity, by_era, by_genre, activity = history.remembered(self, self._read)
         years, popularity = self._kernels
         place = np.log(history.weights.sum(axis=1, keepdims=True) + FIRST_PLACE)
         return side_by_side(
@@ -82,21 +102,30 @@ class Habits(Signal):
             *by_year.take(years.slots[films], axis=2),
             *by_popularity.take(popularity.slots[films], axis=2),
             self.arrays["stage"][films] - place,
+            by_era.take(years.slots[films], axis=1),
+            by_genre @ self.arrays["genres"].take(films, axis=0).T,
             np.sqrt(history.recency(half_life=8) @ self.evidence(history, films)),
             *activity,
         )
 
-    def _read(self, history: History) -> tuple[Floats, Floats, Floats]:
-        """The columns by year, by popularity and of activity: each columns × versions × …"""
+    def _read(self, history: History) -> tuple[Floats, ...]:
+        """The viewer by year, by popularity, by era and by genre, and their activity."""
         weights = np.array([history.recency(half_life=15), history.recency(half_life=3)])
         weights = ratio(weights, weights.sum(axis=2, keepdims=True))
         era_fits, newer = self._kernels[0].compare(history, weights)
         by_popularity = self._kernels[1].compare(history, weights[0])
         times = np.where(history.kept, np.fmax(history.times, -np.inf), -np.inf)
-        sitting = times > times.max(axis=1, keepdims=True, initial=-np.inf) - VISIT_GAP
+        latest = times.max(axis=1, initial=-np.inf)
+        sitting = times > latest[:, None] - VISIT_GAP
         visits = history.weights[:, 1:] @ (history.times[1:] - history.times[:-1] > VISIT_GAP)
-        activity = np.log1p([history.weights.sum(axis=1), visits, sitting.sum(axis=1)])[..., None]
-        return np.array([*era_fits, newer[0]]), np.array(by_popularity), activity
+        counts = np.log1p([history.weights.sum(axis=1), visits, sitting.sum(axis=1)])
+        in_season = np.abs(latest - self.arrays["present"]) < SEASON
+        eras, usual_eras, usual_genres = self._usual
+        above_usual = eras.nearness.take(eras.slots[history.films], axis=0) - usual_eras
+        by_era = np.log1p(average(history.taste, above_usual, 0.5) / (usual_eras + RARE_ERA))
+        by_genre = average(history.taste, self.arrays["genres"][history.films] - usual_genres, 0.5)
+        activity = np.array([*counts, in_season])[..., None]
+        return np.array([*era_fits, newer[0]]), np.array(by_popularity), by_era, by_genre, activity
 
     def evidence(self, history: History, films: Ints) -> Floats:
         series = self.arrays["series"]

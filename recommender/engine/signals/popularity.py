@@ -3,13 +3,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import TINY, Arrays, Floats, Ints
-from recommender.engine.data.scale import DAY, DUD
+from recommender.engine.data.scale import DAY, DUD, LIKE, YEAR
 from recommender.engine.dataset import FILM_SHRINKAGE, Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal
 
 OTHER_WEIGHT = 0.25  # of a film watched but not liked
 BUSY = 50  # recent ratings. A few people rate thousands, and should not set the fashion alone.
+LEAST_EXPOSURE = 0.15  # of the raters
+ERA = 0.35  # a half-life, as a share of all ratings
 SURGE_SHRINKAGE = 2  # pseudo-ratings on both sides of the ratio
 
 
@@ -25,6 +27,8 @@ class Popularity(Signal):
     personal = False
     columns = {
         "likes": RISING,
+        "like_rate": RISING,
+        "loved": RISING,
         "trend": RISING,
         "buzz": RISING,
         "momentum": RISING,
@@ -47,17 +51,22 @@ class Popularity(Signal):
         # A first sitting lists old favourites; later ones show what people go on to watch.
         returning = data.times > data.times[data.starts[data.viewers]] + DAY
         voice = (1 + data.per_viewer(season)[data.viewers] / BUSY) ** -0.5
+        era = data.recency(ERA)
+        own_means = data.per_viewer(data.stars - data.mean) / (data.per_viewer() + FILM_SHRINKAGE)
+        above_own = data.stars - data.mean - own_means[data.viewers]
         duds = data.stars <= DUD
         first_rated = np.zeros(data.shape[1], np.float32)
         np.maximum.at(first_rated, data.films, data.age)
         table = [
             share(data.liked * 1.0),
+            _like_rate(data),
+            data.per_film((data.stars >= LIKE) * era) / (data.per_film(era) + FILM_SHRINKAGE),
             share(interest * season * voice),
             share(interest * week * voice),
             share(week) - share(season),
             _surge(data),
             share(interest * season * voice * returning),
-            data.damped_means - data.mean,
+            data.per_film(above_own * era) / (data.per_film(era) + FILM_SHRINKAGE / 2),
             data.per_film(duds - duds.sum() / max(len(data), 1)) / (data.counts + FILM_SHRINKAGE),
             share(np.ones(len(data))),
             first_rated,
@@ -68,6 +77,19 @@ class Popularity(Signal):
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
         own = self.arrays["table"].take(films, axis=0)
         return np.broadcast_to(own, (history.versions, *own.shape))
+
+
+def _like_rate(data: Dataset) -> Floats:
+    """Log likes per rater who could have seen the film, having rated something since it came out."""
+    weights = data.recency(ERA)
+    says = data.per_viewer(weights) / np.maximum(data.per_viewer(), 1)
+    last_years = np.nan_to_num(1970 + data.last_times / YEAR, nan=np.inf)
+    order = np.argsort(last_years)
+    since = np.append(np.cumsum(says[order][::-1])[::-1], 0)
+    could = since[np.searchsorted(last_years[order], data.catalogue.filled_years + 1)]
+    # A film that few could have seen is taken to have had a fair hearing.
+    could = np.maximum(could, LEAST_EXPOSURE * since[0])
+    return np.log1p(100 * data.per_film(data.liked * weights) / np.maximum(could, TINY))
 
 
 def _surge(data: Dataset) -> Floats:

@@ -22,7 +22,7 @@ class Succession(Signal):
     """Sequential rules: weight(i → j) = how often j soon follows i / (nᵢ^(1 − d) × nⱼ^d)."""
 
     label = "What people watch next"
-    columns = dict.fromkeys(HALF_LIVES, RISING)
+    columns = dict.fromkeys([*HALF_LIVES, "taste"], RISING)
     most_ratings = 2_000_000  # Every rating makes `window` pairs.
 
     window: PositiveInt = 20
@@ -63,7 +63,8 @@ class Succession(Signal):
 
 def _views(history: History) -> tuple[Ints, Floats]:
     """The viewer's films that count at all, and by how much: columns × versions × those."""
-    weights = np.array([history.recency(life) for life in HALF_LIVES.values()]) * history.interest
+    latest = (history.recency(life) * history.interest for life in HALF_LIVES.values())
+    weights = np.array([*latest, history.taste])
     counted = np.flatnonzero(weights.any(axis=(0, 1)))
     totals = HISTORY_SHRINKAGE + weights.sum(2, keepdims=True)
     return history.films[counted], weights[..., counted] / totals

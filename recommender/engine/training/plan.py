@@ -14,7 +14,7 @@ from recommender.engine.dataset import Dataset
 from recommender.engine.errors import CannotTrain
 from recommender.engine.parts import Blend, Part, Recipe
 from recommender.engine.training.holdout import Holdout
-from recommender.engine.training.replay import Replay
+from recommender.engine.training.ranking_splits import Outsiders, Replay
 
 QUESTIONS = ("stars", "order")
 FEWEST_RATINGS = 200
@@ -27,7 +27,7 @@ class Step:
 
     question: Literal["stars", "order"]
     signal: Part
-    split: Holdout | Replay | None
+    split: Holdout | Outsiders | Replay | None
 
     @property
     def label(self) -> str:
@@ -98,11 +98,12 @@ def holdouts(ratings: int) -> list[Holdout]:
     return [Holdout(fold) for fold in range(2 if ratings >= PLENTY else 4)]
 
 
-def replays(ratings: int) -> list[Replay]:
+def ranking_splits(ratings: int) -> list[Outsiders | Replay]:
+    """The last is the one on which a run is measured."""
     if ratings >= PLENTY:
-        return [Replay(0.7, 0.85), Replay(0.85, 1)]
-    # Each has only a few hit films to learn from, so several overlap.
-    return [Replay(*span) for span in ((0.45, 0.65), (0.6, 0.8), (0.72, 0.9), (0.8, 1), (0.9, 1))]
+        return [Replay(0.85), Outsiders(0), Outsiders(1)]
+    # Each replay has only a few hit films to learn from, so several overlap.
+    return [Replay(0.62), Replay(0.76), Replay(0.88), Outsiders(0), Outsiders(1), Outsiders(2)]
 
 
 def steps(recipe: Recipe, ratings: int) -> list[Step]:
@@ -110,7 +111,11 @@ def steps(recipe: Recipe, ratings: int) -> list[Step]:
         return [Step("stars", part, None) for part in recipe.stars.signals]
     ordering = recipe.order.signals if recipe.order else ()
     return [
-        *(Step("order", part, split) for part in ordering for split in [None, *replays(ratings)]),
+        *(
+            Step("order", part, split)
+            for part in ordering
+            for split in [None, *ranking_splits(ratings)]
+        ),
         *(
             Step("stars", part, split)
             for part in recipe.stars.signals

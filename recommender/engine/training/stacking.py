@@ -9,7 +9,7 @@ from recommender.engine.errors import CannotTrain
 from recommender.engine.numerics.metrics import rmse
 from recommender.engine.parts import Blend
 from recommender.engine.serving.ensemble import Ensemble
-from recommender.engine.training import plan, replay
+from recommender.engine.training import plan, queries
 from recommender.engine.training.report import ENSEMBLE, POPULARITY
 
 # Signals' arrays for each split, and under None for all the data. A split's are dropped once
@@ -34,34 +34,33 @@ def stack_stars(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, 
     return combined(blend, fitted[None], [part for fold in folds for part in fold]), errors
 
 
-def replayed(
+def ranking_examples(
     blend: Blend, data: Dataset, fitted: Fitted
-) -> tuple[list[Examples], list[replay.Query], list[Examples]]:
-    """Examples from before the test, the test's queries, and examples from its own period."""
-    splits = plan.replays(len(data))
-    last = next(split for split in splits if split.end == 1)
-    earlier: list[Examples] = []
-    later: list[Examples] = []
-    for split in splits:
-        queries = split.queries(data, Ensemble(blend, fitted.pop(split)))
-        (earlier if split.end <= last.start else later).extend(replay.examples(queries))
-        if split == last:
-            test = queries
-    if not earlier or not test:
+) -> tuple[list[Examples], list[queries.Query]]:
+    """Examples from every split but the last, and the last one's queries."""
+    asked = (
+        queries.ask(split, data, Ensemble(blend, fitted.pop(split)))
+        for split in plan.ranking_splits(len(data))
+    )
+    examples, test = [], next(asked)
+    for following in asked:
+        examples += queries.examples(test)
+        test = following
+    if not examples or not test:
         raise CannotTrain("Too few viewers have liked several films to learn what follows what.")
-    return earlier, test, later
+    return examples, test
 
 
 def stack_order(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, dict[str, float]]:
-    """The ensemble, and the NDCG@10 of its parts, each ordering the same candidates."""
-    earlier, test, later = replayed(blend, data, fitted)
-    trial = combined(blend, fitted[None], earlier)
+    """The ensemble, and the NDCG@10 of its parts on later likes, each ordering the same films."""
+    examples, test = ranking_examples(blend, data, fitted)
+    trial = combined(blend, fitted[None], examples)
     gains = {
-        signal.label: replay.ndcg(test, [q.features[:, trial.spans[name].start] for q in test])
+        signal.label: queries.ndcg(test, [q.features[:, trial.spans[name].start] for q in test])
         for name, signal in trial.signals.items()
     }
-    gains[ENSEMBLE] = replay.ndcg(test, [trial.combine(query.features) for query in test])
-    return combined(blend, fitted[None], earlier + later), gains
+    gains[ENSEMBLE] = queries.ndcg(test, [trial.combine(query.features) for query in test])
+    return combined(blend, fitted[None], examples + queries.examples(test)), gains
 
 
 def unstacked(blend: Blend, signals: Arrays) -> Ensemble:
