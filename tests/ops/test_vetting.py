@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.models import Member, Opinion
 from catalog.models import Film
 from recommender.engine.recipes import DEFAULT, RECIPES
-from recommender.engine.training import replay
+from recommender.engine.training import queries
 from recommender.engine.training.plan import Step
 from recommender.engine.training.report import ENSEMBLE, POPULARITY
 from recommender.models import TrainingRun
@@ -113,7 +113,7 @@ def test_a_fault_that_spoils_every_signal_as_the_ratings_change_is_caught(
     fit = Step.run
     monkeypatch.setattr(Step, "run", fit_on_the_wrong_films)
     # All measure alike, so that no signal shows the ensemble up.
-    monkeypatch.setattr(replay, "ndcg", lambda moments, scores: 0.02)
+    monkeypatch.setattr(queries, "ndcg", lambda asked, scores: 0.02)
     run = train_now(DEFAULT, lambda stage, fraction: None)
     assert run.held_back.startswith("Tried on the same viewers, its NDCG")
     assert TrainingRun.live() == trained

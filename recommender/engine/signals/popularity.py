@@ -80,7 +80,7 @@ class Popularity(Signal):
 
 
 def _like_rate(data: Dataset) -> Floats:
-    """Log likes per rater who could have seen the film, having rated something since it came out."""
+    """Log likes per rater who could have seen the film, having rated anything since its release."""
     weights = data.recency(ERA)
     says = data.per_viewer(weights) / np.maximum(data.per_viewer(), 1)
     last_years = np.nan_to_num(1970 + data.last_times / YEAR, nan=np.inf)
