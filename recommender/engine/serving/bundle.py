@@ -8,6 +8,7 @@ from recommender.engine.parts import Blend
 from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.model import Model
+from recommender.engine.serving.standards import Releases
 
 # Raise it whenever a signal's arrays, columns or settings change their meaning. An upgraded site
 # then retrains.
@@ -20,6 +21,7 @@ def to_bundle(model: Model) -> dict[str, Any]:
         "format": FORMAT,
         "recipe": model.recipe,
         "metadata": dict(model.metadata.arrays),
+        "releases": vars(model.releases),
         "ensembles": {
             name: {"blend": asdict(ensemble.blend), "arrays": dict(ensemble.arrays)}
             for name, ensemble in ensembles.items()
@@ -35,4 +37,5 @@ def from_bundle(bundle: dict[str, Any]) -> Model:
         for name, each in bundle["ensembles"].items()
     }
     metadata = FilmMetadata(bundle["metadata"])
-    return Model(bundle["recipe"], metadata, ensembles["stars"], ensembles.get("order"))
+    releases = Releases(**bundle["releases"])
+    return Model(bundle["recipe"], metadata, ensembles["stars"], ensembles.get("order"), releases)

@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.recommender import Recommender
 from recommender.engine.serving.similar import Caches, new_caches
+from recommender.engine.serving.standards import Releases
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,14 @@ class Model:
     metadata: FilmMetadata
     stars: Ensemble
     order: Ensemble | None
+    releases: Releases = field(default_factory=Releases)
 
     def recommender_for(
         self, viewer: Viewer, new_films: Mapping[int, Attributes] | None = None
     ) -> Recommender:
         """`new_films` describes, by id, the viewer's films that are newer than the model."""
-        caches = self._caches
-        return Recommender(self.metadata, self.stars, self.order, viewer, new_films or {}, caches)
+        parts = self.metadata, self.stars, self.order, self.releases
+        return Recommender(*parts, viewer, new_films or {}, self._caches)
 
     @cached_property
     def _caches(self) -> Caches:

@@ -1,12 +1,13 @@
 """Everything that one request asks about one viewer. Film ids go in and come out."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.data.scale import HIGHEST, LOWEST, NO_VERDICT
 from recommender.engine.history import Viewer, average
+from recommender.engine.lazy import lazy
 from recommender.engine.numerics.baseline import USER_SHRINKAGE
 from recommender.engine.serving import similar
 from recommender.engine.serving.cold_start import Attributes, rows_or_proxies
@@ -16,6 +17,7 @@ from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.ranker import LONGEST_HISTORY, Ranker
 from recommender.engine.serving.reasons import Breakdown, Kind, Pick, Reason
 from recommender.engine.serving.selection import Selection, genre_boost
+from recommender.engine.serving.standards import Releases, has_evidence, least_stars
 from recommender.engine.serving.variety import varied
 
 Ids = Sequence[int] | Ints
@@ -30,12 +32,14 @@ class Recommender:
         metadata: FilmMetadata,
         stars: Ensemble,
         order: Ensemble | None,
+        releases: Releases,
         viewer: Viewer,
         new_films: Mapping[int, Attributes],
         caches: similar.Caches,
     ) -> None:
         self._metadata, self._stars, self._caches = metadata, stars, caches
-        self._viewer = viewer
+        self._viewer, self._releases = viewer, releases
+        self._predicted = np.full(len(metadata), np.nan)
         rows = rows_or_proxies(metadata, viewer.film_ids, new_films)
         self._history = viewer.history(rows)
         self._recent_ids = viewer.film_ids[rows >= 0][-LONGEST_HISTORY:]
@@ -57,11 +61,22 @@ class Recommender:
     ) -> list[int]:
         """The best picks, after the variety rules; fewer only when the allowed films run out.
 
-        `obscurity` runs from -1, for famous films, to 1, for hidden gems.
+        Films with too few ratings come after the others, and last those that we expect the viewer
+        to dislike. `obscurity` runs from -1, for famous films, to 1, for hidden gems.
         """
-        allowed = self._allowed(among, exclude)
-        ranked = self._selection().ranked(allowed, count, obscurity, min_stars)
-        picks = self._ids(varied(ranked, count, self._metadata, self._watched))
+        allowed, selection = self._allowed(among, exclude), self._selection()
+        least = max(self._least_stars, min_stars or 0)
+        rows: list[int] = []
+        for pool in (allowed & self._proven, allowed & ~self._proven):
+            if len(rows) < count:
+                rows += self._varied(
+                    selection.sound(pool, count, obscurity, least), count - len(rows)
+                )
+        if len(rows) < count:
+            allowed[rows] = False
+            rest = selection.ranked(allowed, count, obscurity, min_stars)
+            rows += self._varied(rest, count - len(rows))
+        picks = self._ids(rows)
         if len(picks) < count and among is not None and not min_stars:
             # Films that are newer than the model have no score, and come last.
             taken = [*exclude, *self._viewer.film_ids, *self._viewer.hidden_ids]
@@ -130,6 +145,19 @@ class Recommender:
         (row,) = self._metadata.rows([film_id])
         return self._explainer.breakdown(row) if row >= 0 else Breakdown([], [])
 
+    @lazy
+    def _proven(self) -> Mask:
+        return has_evidence(self._metadata, self._releases, self._viewer)
+
+    @lazy
+    def _least_stars(self) -> float:
+        if not len(self._metadata):
+            return LOWEST
+        return least_stars(self._viewer, lambda: self._predict(self._metadata.reference))
+
+    def _varied(self, ranked: Iterable[int], count: int) -> list[int]:
+        return varied(ranked, count, self._metadata, self._watched)
+
     def _selection(self) -> Selection:
         retrieval = self._ranker.retrieval
         return Selection(self._metadata, retrieval, self._score, self._predict, self._boost > 0)
@@ -138,6 +166,14 @@ class Recommender:
         return self._ranker.scores(rows) + self._boost[rows] if len(rows) else np.empty(0)
 
     def _predict(self, rows: Ints, when: Floats | None = None) -> Floats:
+        """Stars as on a card are kept, since choosing and showing a film both ask for them."""
+        if when is not None:
+            return self._predict_afresh(rows, when)
+        new = rows[np.isnan(self._predicted[rows])]
+        self._predicted[new] = self._predict_afresh(new, None)
+        return self._predicted[rows]
+
+    def _predict_afresh(self, rows: Ints, when: Floats | None) -> Floats:
         if not len(rows):
             return np.empty(0)
         features = self._stars.features(self._history, rows, when)[0]

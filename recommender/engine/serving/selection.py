@@ -1,6 +1,6 @@
 """From the whole catalogue to a list: candidates, scores, the viewer's own boosts, and filters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from recommender.engine.serving.candidates import Retrieval
 from recommender.engine.serving.film_metadata import FilmMetadata
 
 STARS_AT_ONCE = 2000  # films, in a search for those with enough
+FIRST_BATCH, FURTHER_BATCH = 24, 250  # films whose stars are predicted together, for picks
 # The boost of a chosen genre, in log-odds: with no history, and with an endless one.
 FIRST_BOOST, LASTING_BOOST = 3.5, 0.7
 FADING_FILMS = 6  # the length of history at which half of the difference is left
@@ -43,6 +44,28 @@ class Selection:
         if min_stars:
             films = self._good_enough(films, allowed, min_stars, count)
         return films[best(self.score(films) + boost[films], len(films))] if len(films) else films
+
+    def sound(
+        self, allowed: Mask, count: int, obscurity: float, least_stars: float
+    ) -> Iterator[int]:
+        """The films whose card shows at least these stars, best first, found as they are asked for.
+
+        After the candidates come the best rated of the rest, until a batch has none that will do.
+        """
+        ranked = self.ranked(allowed, count, obscurity, None)
+        start, size = 0, max(count, FIRST_BATCH)
+        while len(films := ranked[start : start + size]):
+            yield from films[self.stars(films).round(1) >= least_stars].tolist()
+            start, size = start + size, 2 * size
+        rest = allowed.copy()
+        rest[ranked] = False
+        while len(films := np.flatnonzero(rest)):
+            films = films[best(self.metadata.damped_means[films], FURTHER_BATCH)]
+            rest[films] = False
+            if not len(films := films[self.stars(films).round(1) >= least_stars]):
+                return
+            boost = _dial_boost(self.metadata, obscurity)[films]
+            yield from films[best(self.score(films) + boost, len(films))].tolist()
 
     def _good_enough(self, candidates: Ints, allowed: Mask, min_stars: float, count: int) -> Ints:
         """Films whose card would show at least these stars, looking further if there are few."""

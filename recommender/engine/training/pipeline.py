@@ -12,6 +12,7 @@ from recommender.engine.dataset import Dataset
 from recommender.engine.parts import Recipe
 from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.model import Model
+from recommender.engine.serving.standards import Releases
 from recommender.engine.training.plan import QUESTIONS, Plan, Step, make_plan
 from recommender.engine.training.report import ENSEMBLE, POPULARITY, Report
 from recommender.engine.training.stacking import Fitted, stack_order, stack_stars, unstacked
@@ -60,7 +61,7 @@ def assemble(
         progress("Learning to order picks", STACKING_ORDER)
         order, gains = stack_order(recipe.order, sample, for_order)
     progress("Assembling the model", ASSEMBLING)
-    model = Model(recipe.name, FilmMetadata.of(data), stars, order)
+    model = Model(recipe.name, FilmMetadata.of(data), stars, order, Releases.of(data))
     labels = dict.fromkeys([ENSEMBLE, POPULARITY, *gains, *errors])
     return model, Report(
         score=gains[ENSEMBLE] if gains else 1 / errors[ENSEMBLE],
