@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import Member
@@ -31,7 +32,10 @@ class TrainingRunAdmin(LabAdmin):
     sortable_by = ["created_at"]
     empty_value_display = ""
     fieldsets = [
-        (None, {"fields": ["status", "recipe", "tuned_with", "data", "held_out_quality"]}),
+        (
+            None,
+            {"fields": ["status", "recipe", "tuned_with", "data", "held_out_quality", "hit_rates"]},
+        ),
         ("History", {"fields": ["started_by", "created_at", "took", "went_live_at"]}),
     ]
 
@@ -73,6 +77,10 @@ class TrainingRunAdmin(LabAdmin):
             return None
         best = max(run.figures("ndcg").values(), default=0) or 1
         return render_to_string(f"{TEMPLATES}/quality.html", {"rows": run.quality, "best": best})
+
+    @admin.display(description="Verdicts")
+    def hit_rates(self, run: TrainingRun) -> str:
+        return format_html_join(mark_safe("<br>"), "{}", zip(run.hit_rates()))
 
     def get_urls(self) -> list[URLPattern]:
         guard = self.admin_site.admin_view

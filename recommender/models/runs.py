@@ -43,6 +43,7 @@ class TrainingRun(Job):
     score = models.FloatField("held-out score", null=True, blank=True)
     # A list, since PostgreSQL does not keep the order of an object's keys.
     quality = models.JSONField(default=list, blank=True)
+    verdicts = models.JSONField(default=list, blank=True, help_text="Each one's held-out hit rate.")
 
     bundle = models.FileField(upload_to="models", blank=True)
     bundle_format = models.PositiveSmallIntegerField(default=current_format)
@@ -83,6 +84,10 @@ class TrainingRun(Job):
     def figures(self, measure: str) -> dict[str, float]:
         """The held-out "ndcg" or "rmse" of the ensemble, popularity and each signal, by label."""
         return {row["label"]: row[measure] for row in self.quality if row[measure] is not None}
+
+    def hit_rates(self) -> list[str]:
+        line = "{verdict}: {liked:.0%} of {ratings:,} held-out ratings were likes"
+        return [line.format_map(rate) for rate in self.verdicts]
 
     def has_data_of(self, other: "TrainingRun") -> bool:
         """Whether the two were measured alike, so that their figures compare."""

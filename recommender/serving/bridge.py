@@ -12,17 +12,18 @@ from accounts.guest import Thumb
 from accounts.models import Member, Opinion
 from accounts.models.opinions import WATCHED
 from catalog.models import Film
-from recommender.engine.arrays import Floats
+from recommender.engine.arrays import Floats, Ints
 from recommender.engine.data.films import Films
 from recommender.engine.data.scale import CRITERIA, DISLIKE, DUD, LIKE, LIKED
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import Viewer
 from recommender.engine.serving import untrained
-from recommender.engine.serving.cold_start import ATTRIBUTES, MOST_PROXIES
+from recommender.engine.serving.cold_start import ATTRIBUTES, MOST_PROXIES, Attributes
 from recommender.engine.serving.model import Model
 from recommender.engine.serving.recommender import Recommender
 
 BURST_SECONDS = 20
+MOST_DESCRIBED = 200  # films newer than the model, in one request
 UNIX_EPOCH = 210_866_760_000_000  # in milliseconds since the Julian period began
 HIDDEN = Q(dismissed=True) | WATCHED & Q(muted=True)
 MARKED_OR_SCORED = Q(muted=True) | Q(dismissed=True) | ~Q(**dict.fromkeys(CRITERIA))
@@ -61,12 +62,14 @@ def viewer_of_guest(thumbs: Mapping[int, Thumb]) -> Viewer:
 def recommender_for(model: Model, viewer: Viewer) -> Recommender:
     """A recommender for which films added since it was trained count too."""
     newer = viewer.film_ids[model.metadata.rows(viewer.film_ids) < 0][-MOST_PROXIES:]
-    if not len(newer):
-        return model.recommender_for(viewer)
-    films = Film.objects.filter(pk__in=newer.tolist()).values_list("pk", *ATTRIBUTES)
-    return model.recommender_for(
-        viewer, {pk: dict(zip(ATTRIBUTES, own, strict=True)) for pk, *own in films}
-    )
+    return model.recommender_for(viewer, attributes_of(newer) if len(newer) else {})
+
+
+def attributes_of(film_ids: Ints) -> dict[int, Attributes]:
+    """Of the last few hundred at most, the latest to be added first."""
+    films = Film.objects.filter(pk__in=film_ids[-MOST_DESCRIBED:].tolist()).order_by("-pk")
+    rows = films.values_list("pk", *ATTRIBUTES)
+    return {pk: dict(zip(ATTRIBUTES, own, strict=True)) for pk, *own in rows}
 
 
 def training_data() -> Dataset:

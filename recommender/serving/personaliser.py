@@ -11,13 +11,15 @@ from accounts.feedback import Feedback
 from accounts.guest import Thumb, thumbs_of
 from accounts.models import Member
 from accounts.opinions import feedback_of, watchlist_of
-from catalog.snapshot import CatalogueSnapshot, catalogue_snapshot
+from catalog.snapshot import CatalogueSnapshot, catalogue_snapshot, keep_latest
 from recommender.engine.arrays import Ints, Mask
 from recommender.engine.history import Viewer
 from recommender.engine.lazy import lazy
 from recommender.engine.serving.recommender import Recommender
-from recommender.serving.bridge import recommender_for, viewer_of, viewer_of_guest
+from recommender.serving.bridge import attributes_of, recommender_for, viewer_of, viewer_of_guest
 from recommender.serving.live import Live, live_model
+
+NEWEST_SHARE = 0.01  # of the rated films, whose years are those in which the community set ends
 
 
 class Personaliser:
@@ -103,6 +105,13 @@ class Personaliser:
         """`within` marks films in the catalogue; `steering` is as for `Recommender.top`."""
         return self.recommender.top(count, among=self._among(within), exclude=exclude, **steering)
 
+    def arrivals(self, count: int, exclude: Collection[int]) -> list[int]:
+        """The best of the films that are newer than the community's ratings, or than the model."""
+        new = _newer_than_community(self.catalogue) | (
+            self.live.model.metadata.rows(self.catalogue.ids) < 0
+        )
+        return self.recommender.arrivals(count, self._among(new), attributes_of, exclude)
+
     def similar(
         self,
         film_ids: Sequence[int],
@@ -129,3 +138,11 @@ class Personaliser:
     @lazy
     def _allowed_ids(self) -> Ints:
         return self.catalogue.ids[self.allowed]
+
+
+@keep_latest
+def _newer_than_community(catalogue: CatalogueSnapshot) -> Mask:
+    rated = catalogue.rating_counts > 0
+    years = catalogue.years[rated & ~np.isnan(catalogue.years)]
+    newest = np.quantile(years, 1 - NEWEST_SHARE, method="lower") if len(years) else np.inf
+    return ~rated & (catalogue.years >= newest)

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from dataclasses import asdict
 
 from jobs.attempt import Attempt, JobFailedError, SupersededError
 from jobs.background import do_safely
@@ -21,7 +22,7 @@ logger = logging.getLogger(__name__)
 READ, TRAINED = 0.02, 0.95  # places on the progress bar
 RESULTS = [
     *("data_stamp", "community", "viewers", "films", "ratings"),
-    *("score", "quality", "bundle", "bundle_format"),
+    *("score", "quality", "verdicts", "bundle", "bundle_format"),
 ]
 
 
@@ -73,6 +74,7 @@ def _note_report(run: TrainingRun, report: Report) -> None:
     run.viewers, run.films, run.ratings = report.viewers, report.films, report.ratings
     run.score = report.score
     run.quality = [{"label": label, **figures} for label, figures in report.quality.items()]
+    run.verdicts = [asdict(rate) for rate in report.verdicts]
     for measure in ("ndcg", "rmse"):
         for label, figure in run.figures(measure).items():
             if not math.isfinite(figure):

@@ -21,6 +21,8 @@ TOP_PICKS = 13  # One to lead, and twelve to fill any grid.
 WELL_KNOWN = 12
 ROW_LENGTH = 10
 LIKED_ROWS = 3
+SPARES = 10  # for a row, to replace films that are probably not for the viewer
+LIKED_ROW_REACH = TOP_PICKS + LIKED_ROWS * ROW_LENGTH + SPARES  # down the list of similar films
 SHUFFLE_POOL = 40
 GUEST_GENRES = ("Comedy", "Sci-Fi", "Crime", "Animation")
 
@@ -51,10 +53,16 @@ def personal_rows(personaliser: Personaliser, shuffles: dict[str, str]) -> list[
         rows.append(row)
         taken.extend(row.film_ids)
 
-    add(CardList("top picks", personaliser.top(TOP_PICKS, exclude=taken)))
+    offer = personaliser.recommender.worth_offering
+    add(CardList("top picks", offer(personaliser.top(TOP_PICKS, exclude=taken), TOP_PICKS)))
     for anchor_id in personaliser.recommender.anchors(LIKED_ROWS):
-        alike = personaliser.in_the_vein_of(anchor_id, ROW_LENGTH, exclude=taken)
-        add(CardList("because you liked", alike, anchor_id=anchor_id))
+        alike = personaliser.in_the_vein_of(anchor_id, ROW_LENGTH + SPARES, exclude=taken)
+        add(CardList("because you liked", offer(alike, ROW_LENGTH), anchor_id=anchor_id))
+    add(
+        CardList(
+            "new arrivals", offer(personaliser.arrivals(ROW_LENGTH + SPARES, taken), ROW_LENGTH)
+        )
+    )
     for genre in personaliser.viewer.genres:
         row = CardList("genre row", _best_of(personaliser, genre, ROW_LENGTH, taken), genre=genre)
         if genre in shuffles:
@@ -114,7 +122,10 @@ def _shuffled_row(
 def _best_of(
     personaliser: Personaliser, genre: str, count: int, taken: Collection[int]
 ) -> list[int]:
-    return personaliser.top(count, within=personaliser.catalogue.in_genres([genre]), exclude=taken)
+    ranked = personaliser.top(
+        count, within=personaliser.catalogue.in_genres([genre]), exclude=taken
+    )
+    return personaliser.recommender.worth_offering(ranked, count)
 
 
 def _seed() -> str:

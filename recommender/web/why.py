@@ -1,7 +1,6 @@
 """The "Why this?" panel: a verdict, what counted for and against it, and the films behind it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -12,25 +11,20 @@ from accounts.http import Request, render_page
 from catalog.models import Film
 from recommender.engine.data.scale import LIKED
 from recommender.engine.serving.reasons import Kind, Pick
+from recommender.engine.serving.verdicts import Verdict
 from recommender.serving.cards import Card, CardList, fill_lists, plain_cards
 from recommender.serving.personaliser import Personaliser
-from recommender.web.home import LIKED_ROWS, ROW_LENGTH, TOP_PICKS
+from recommender.web.home import LIKED_ROW_REACH
 
 FILMS_SHOWN = 5
-STRONG_SUPPORT, STRONG_STARS = 80, 4.0
-GOOD_STARS = 3.5
-
-
-class Verdict(NamedTuple):
-    headline: str
-    detail: str
-
-
-STRONG = Verdict("A strong match", "Little counts against it.")
-GOOD = Verdict("A good match", "More counts for it than against it.")
-LUKEWARM = Verdict("Your kind of film", "It is unlikely to be a favourite, though.")
-DETOUR = Verdict("Off your usual path", "Other films come first, but you may well enjoy it.")
-POOR = Verdict("Probably not for you", "More counts against it than for it.")
+VERDICT_DETAILS = {
+    Verdict.STRONG: "It suits your taste, and you are very likely to enjoy it.",
+    Verdict.GOOD: "It suits your taste, and you will probably enjoy it.",
+    Verdict.CROWD: "You may well enjoy it, though it suits you no more than it does anyone.",
+    Verdict.DETOUR: "Other films come first, but you may well enjoy it.",
+    Verdict.EVEN: "It is unlikely to be a favourite.",
+    Verdict.POOR: "You would probably rate it below your usual.",
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +49,7 @@ class Why:
     pick: Pick
     bars: list[Bar]  # the longest first
     films: list[Card]
+    verdict: Verdict | None
 
     @property
     def sides(self) -> list[Side]:
@@ -64,21 +59,14 @@ class Why:
         return sorted((side for side in (pros, cons) if side.bars), key=lambda side: -side.share)
 
     @property
-    def verdict(self) -> Verdict | None:
-        """The bars say how high the film ranks, and the stars how much it would be enjoyed."""
-        if not self.bars:
-            return None
-        weightier, stars = self.sides[0], round(self.pick.stars, 1)
-        if not weightier.is_for:
-            return DETOUR if stars >= GOOD_STARS else POOR
-        if weightier.share >= STRONG_SUPPORT and stars >= STRONG_STARS:
-            return STRONG
-        return GOOD if stars >= GOOD_STARS else LUKEWARM
+    def verdict_detail(self) -> str:
+        return VERDICT_DETAILS[self.verdict] if self.verdict else ""
 
     @property
     def is_reason_outweighed(self) -> bool:
         """Whether the reason is a point in favour of a film that, on balance, is not picked."""
-        return self.verdict in (DETOUR, POOR) and self.pick.reason.kind is not Kind.LONG_SHOT
+        is_passed_over = self.verdict in (Verdict.DETOUR, Verdict.POOR)
+        return is_passed_over and self.pick.reason.kind is not Kind.LONG_SHOT
 
 
 @require_safe
@@ -103,7 +91,8 @@ def why(personaliser: Personaliser, card: Card) -> Why | None:
     behind = [card.anchor_id] if card.anchor_id else []
     behind += [film_id for film_id, effect in breakdown.films if effect > 0]
     films = list(plain_cards(personaliser, behind).values())
-    return Why(card.pick, _bars(breakdown.signals), films[:FILMS_SHOWN])
+    verdict = personaliser.recommender.verdict(card.id)
+    return Why(card.pick, _bars(breakdown.signals), films[:FILMS_SHOWN], verdict)
 
 
 def _anchor_id(personaliser: Personaliser, film_id: int, claimed: str) -> int | None:
@@ -112,8 +101,8 @@ def _anchor_id(personaliser: Personaliser, film_id: int, claimed: str) -> int | 
     if claimed not in map(str, viewer.film_ids[viewer.stars >= LIKED].tolist()):
         return None
     # A row passes over the watchlist, and the films in the rows above it.
-    reach, saved = TOP_PICKS + LIKED_ROWS * ROW_LENGTH, set(personaliser.watchlist) - {film_id}
-    is_true = film_id in personaliser.in_the_vein_of(int(claimed), reach, exclude=saved)
+    saved = set(personaliser.watchlist) - {film_id}
+    is_true = film_id in personaliser.in_the_vein_of(int(claimed), LIKED_ROW_REACH, exclude=saved)
     return int(claimed) if is_true else None
 
 

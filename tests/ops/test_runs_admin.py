@@ -61,3 +61,9 @@ def test_staff_who_may_only_look_cannot_train_or_switch_models(client, member):
     assert reverse("admin:retrain") not in client.get(LIST).text
     assert client.post(reverse("admin:retrain"), {"recipe": DEFAULT}).status_code == 403
     assert client.post(reverse("admin:make_live", args=[run.pk])).status_code == 403
+
+
+def test_a_runs_page_gives_each_verdicts_hit_rate(admin_client, trained):
+    strong = trained.verdicts[0]
+    line = f"A strong match: {strong['liked']:.0%} of {strong['ratings']} held-out ratings"
+    assert line in admin_client.get(f"{LIST}{trained.pk}/change/").text

@@ -66,3 +66,19 @@ def test_every_film_is_picked_once_but_for_anyones_duds(seed, size):
     stars = random.uniform(2, 5, (size, len(IDS)))
     people = [person(random.random(len(IDS)), own, watchlist=[1, 2, 3]) for own in stars]
     assert sorted(picks(*people, count=100)) == list(IDS[(stars >= WEAKEST_STARS).all(axis=0)])
+
+
+@given(st.integers(0, 1000), st.integers(2, 3))
+def test_no_film_stands_above_one_that_looks_better_for_everyone(seed, size):
+    random = np.random.default_rng(seed)
+    people = [person(random.random(100), random.uniform(3, 4, 100)) for _ in range(size)]
+    stars = np.array([choice.stars for choice in choose_together(MODEL, people, 13, IDS)]).round(1)
+    for place, own in enumerate(stars):
+        assert not ((stars[place:] >= own).all(axis=1) & (stars[place:] > own).any(axis=1)).any()
+
+
+def test_only_a_watchlist_that_the_page_mentions_excuses_fewer_stars():
+    falling, stars = np.linspace(0.9, 0.1, len(IDS)), np.where(IDS == 0, 3.5, 4)
+    saver, other = person(falling, stars, watchlist=[0]), person(falling, stars)
+    assert picks(saver, saver) == [0, 1, 2, 3, 4]
+    assert picks(saver, other) == [1, 2, 3, 4, 0]

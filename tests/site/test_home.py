@@ -2,6 +2,7 @@ from accounts.feedback import Tap
 from catalog.models import CommunitySet, Film
 from recommender.models import Explanation, TrainingRun
 from recommender.serving import explanation_log, live
+from recommender.serving.personaliser import Personaliser
 from tests.site.helpers import films_of, give, queries_for, shown
 from tests.world import GENRES
 
@@ -126,3 +127,38 @@ def test_a_reason_gives_the_year_of_a_film_whose_namesake_was_watched_too(viewer
     assert f"In the vein of {liked.title}</p>" in viewer.get("/").text
     give(member, Tap.SEEN, [namesake])
     assert f"In the vein of {liked.title} ({liked.year})</p>" in viewer.get("/").text
+
+
+def test_no_row_offers_a_film_that_its_sheet_advises_against(viewer, member, trained):
+    prefer(member, "Romance")
+    give(member, Tap.LIKE, films_of("Horror")[:6])
+    give(member, Tap.DISLIKE, films_of("Romance")[:12])
+    offered = shown(viewer.get("/"))
+    assert len(offered) >= 13
+    for film_id in offered:
+        assert "Probably not for you" not in viewer.get(f"/films/{film_id}/why/").text
+
+
+def test_new_films_have_a_row_of_their_own_in_order_of_taste(viewer, member, trained):
+    give(member, Tap.LIKE, films_of("Horror")[:3])
+    assert "arrivals" not in viewer.get("/").text
+    horror, comedy, banned, dismissed = (
+        Film.objects.create(title=f"New {number}", year=2030, genres=[genre])
+        for number, genre in enumerate(["Horror", "Comedy", "Drama", "Horror"])
+    )
+    viewer.post("/genres/never/", {"genres": banned.genres})
+    give(member, Tap.DISMISS, [dismissed])
+    response = viewer.get("/")
+    assert "New <em>arrivals</em>" in response.text
+    assert response.context["rows"][-1].film_ids == [horror.pk, comedy.pk]
+
+
+def test_a_film_newer_than_the_ratings_keeps_its_row_once_the_model_knows_it(
+    viewer, member, trained
+):
+    *liked, old, new = films_of("Horror")
+    give(member, Tap.LIKE, liked[:3])
+    Film.objects.filter(pk__in=[old.pk, new.pk]).update(rating_count=0, year=1950)
+    new.year, new.rating_count = 2030, 0
+    new.save()
+    assert Personaliser(member).arrivals(10, []) == [new.pk]

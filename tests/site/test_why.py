@@ -2,7 +2,8 @@ import pytest
 
 from accounts.feedback import Tap
 from recommender.engine.serving.reasons import Kind, Pick, Reason
-from recommender.web.why import Bar, Why
+from recommender.engine.serving.verdicts import Verdict
+from recommender.web.why import Why
 from tests.site.helpers import films_of, give, htmx, shown
 
 
@@ -31,23 +32,11 @@ def test_the_panel_shows_shares_of_the_whole_and_the_viewers_own_films(viewer, u
     assert set() < set(behind(viewer, url)) <= liked
 
 
-@pytest.mark.parametrize(
-    ("support", "stars", "headline"),
-    [
-        (90, 4.2, "A strong match"),
-        (90, 3.8, "A good match"),
-        (60, 4.8, "A good match"),
-        (90, 3.46, "A good match"),  # which the page shows as 3.5
-        (90, 3.2, "Your kind of film"),
-        (30, 4.2, "Off your usual path"),
-        (30, 3.2, "Probably not for you"),
-    ],
-)
-def test_the_verdict_agrees_with_both_the_bars_and_the_stars(support, stars, headline):
-    bars = [Bar("One", support, 100), Bar("Another", support - 100, 100)]
-    why = Why(Pick(1, 0.0, stars, Reason(Kind.POPULAR)), bars, [])
-    assert why.verdict.headline == headline
-    assert why.is_reason_outweighed == (support < 50)
+@pytest.mark.parametrize("verdict", Verdict)
+def test_a_reason_is_only_a_point_in_favour_of_a_film_that_is_passed_over(verdict):
+    why = Why(Pick(1, 0.0, 4.0, Reason(Kind.POPULAR)), [], [], verdict)
+    assert why.verdict_detail
+    assert why.is_reason_outweighed == (verdict in (Verdict.DETOUR, Verdict.POOR))
 
 
 def test_a_poor_fit_says_so_and_leads_with_what_counts_against_it(viewer, member, liked):

@@ -9,6 +9,7 @@ from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.model import Model
 from recommender.engine.serving.standards import Releases
+from recommender.engine.serving.verdicts import Calibration
 
 # Raise it whenever a signal's arrays, columns or settings change their meaning. An upgraded site
 # then retrains.
@@ -22,6 +23,7 @@ def to_bundle(model: Model) -> dict[str, Any]:
         "recipe": model.recipe,
         "metadata": dict(model.metadata.arrays),
         "releases": vars(model.releases),
+        "calibration": asdict(model.calibration),
         "ensembles": {
             name: {"blend": asdict(ensemble.blend), "arrays": dict(ensemble.arrays)}
             for name, ensemble in ensembles.items()
@@ -37,5 +39,6 @@ def from_bundle(bundle: dict[str, Any]) -> Model:
         for name, each in bundle["ensembles"].items()
     }
     metadata = FilmMetadata(bundle["metadata"])
-    releases = Releases(**bundle["releases"])
-    return Model(bundle["recipe"], metadata, ensembles["stars"], ensembles.get("order"), releases)
+    stars, order = ensembles["stars"], ensembles.get("order")
+    releases, calibration = Releases(**bundle["releases"]), Calibration(**bundle["calibration"])
+    return Model(bundle["recipe"], metadata, stars, order, releases, calibration)

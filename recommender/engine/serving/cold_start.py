@@ -1,12 +1,17 @@
-"""Item cold start: a film newer than the model counts in a history through a proxy like it."""
+"""Item cold start: films that no one has rated are known by their genres and makers alone.
+
+One that is newer than the model counts in a history through a proxy like it.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
-from recommender.engine.arrays import Ints
+from recommender.engine.arrays import Floats, Ints
 from recommender.engine.data.labels import Labels
+from recommender.engine.data.scale import DUD
+from recommender.engine.history import History
 from recommender.engine.serving.film_metadata import FilmMetadata
 
 # A film's "genres", "directors" and "cast".
@@ -26,6 +31,33 @@ def rows_or_proxies(
         if attributes := new_films.get(int(film_ids[position])):
             rows[position] = _proxy(metadata, attributes)
     return rows
+
+
+class Affinity:
+    """How well a film's genres and makers match those of the films that a viewer liked."""
+
+    def __init__(self, metadata: FilmMetadata, history: History, genres: Sequence[str]) -> None:
+        votes = history.interest - (history.stars <= DUD)
+        self._labels: dict[str, Labels] = {kind: getattr(metadata, kind) for kind in ATTRIBUTES}
+        totals = {kind: votes @ own.matrix[history.films] for kind, own in self._labels.items()}
+        totals["genres"][metadata.genres.find(genres)] += 1
+        # A genre counts beside the viewer's favourite, and a person fully after a few films.
+        totals["genres"] /= np.abs(totals["genres"]).max(initial=1)
+        self._worths = {kind: ATTRIBUTES[kind] * np.tanh(own) for kind, own in totals.items()}
+
+    def of_rows(self, rows: Ints) -> Floats:
+        each = [
+            own.matrix[rows] @ self._worths[kind] / np.sqrt(own.totals[rows].clip(min=1))
+            for kind, own in self._labels.items()
+        ]
+        return np.sum(each, axis=0)
+
+    def of_attributes(self, attributes: Attributes) -> float:
+        return sum(
+            float(self._worths[kind][own.find(attributes[kind])].sum())
+            / max(len(attributes[kind]), 1) ** 0.5
+            for kind, own in self._labels.items()
+        )
 
 
 def _proxy(metadata: FilmMetadata, attributes: Attributes) -> int:

@@ -7,6 +7,7 @@ happy person better than ordering by the lowest score did.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from operator import le
 
 import numpy as np
 from scipy.special import logit
@@ -25,6 +26,7 @@ MOST_CANDIDATES = 800
 CHOICE_FOR_VARIETY = 3  # times the length of the list
 SAVED_REGRET = 0.5  # Having saved a film, one forgives it this share of its shortfall.
 SHARED_BONUS = 3.0  # for a film on everyone's watchlist; enough to lift most to the top
+FEWEST_SHARING = 2  # watchlists, for the page to speak of them; one person's is their own business
 FOLDS = 3  # of a history, for rewatches; each costs one more pass of the model
 
 
@@ -54,8 +56,14 @@ class Attendee:
 @dataclass(frozen=True)
 class Choice:
     film_id: int
-    stars: list[float]  # predicted, for each attendee
+    stars: list[float]  # predicted for each attendee, as the page rounds them
     watchlists: int
+
+    def looks_worse(self, other: "Choice") -> bool:
+        """Fewer stars for someone, more for no one, and no shared watchlist to make up for it."""
+        if self.watchlists >= FEWEST_SHARING and self.watchlists > other.watchlists:
+            return False
+        return self.stars != other.stars and all(map(le, self.stars, other.stars))
 
 
 class OutOfFold:
@@ -111,7 +119,7 @@ def choose_together(
     wanted = CHOICE_FOR_VARIETY * count
     passed: dict[int, Choice] = {}
     for some in np.array_split(ranked, 1 + len(ranked) // (2 * wanted + 1)):
-        stars = np.array([each.stars(films[some]) for each in predictors]).T
+        stars = np.array([each.stars(films[some]) for each in predictors]).T.round(1)
         for at, own in zip(some, stars.tolist(), strict=True):
             if min(own) >= WEAKEST_STARS:
                 passed[int(films[at])] = Choice(int(films[at]), own, int(saved[:, at].sum()))
@@ -119,7 +127,17 @@ def choose_together(
             break
     seen_by_all = np.all([metadata.mask(each.viewer.film_ids) for each in attendees], axis=0)
     rows = varied(metadata.rows(list(passed)), count, metadata, seen_by_all)
-    return [passed[film] for film in metadata.ids[np.array(rows, np.int64)].tolist()]
+    chosen = metadata.ids[np.array(rows, np.int64)].tolist()
+    return in_plain_order([passed[film] for film in chosen])
+
+
+def in_plain_order(choices: Sequence[Choice]) -> list[Choice]:
+    """The same order, except that each film waits for those that look better than it."""
+    waiting, ordered = list(choices), []
+    while waiting:
+        ordered.append(next(one for one in waiting if not any(map(one.looks_worse, waiting))))
+        waiting.remove(ordered[-1])
+    return ordered
 
 
 def _candidates(metadata: FilmMetadata, attendees: Sequence[Attendee], among: Ints) -> Ints:

@@ -12,6 +12,7 @@ from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.recommender import Recommender
 from recommender.engine.serving.similar import Caches, new_caches
 from recommender.engine.serving.standards import Releases
+from recommender.engine.serving.verdicts import Calibration
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,13 @@ class Model:
     stars: Ensemble
     order: Ensemble | None
     releases: Releases = field(default_factory=Releases)
+    calibration: Calibration = field(default_factory=Calibration)
 
     def recommender_for(
         self, viewer: Viewer, new_films: Mapping[int, Attributes] | None = None
     ) -> Recommender:
         """`new_films` describes, by id, the viewer's films that are newer than the model."""
-        parts = self.metadata, self.stars, self.order, self.releases
+        parts = self.metadata, self.stars, self.order, self.releases, self.calibration
         return Recommender(*parts, viewer, new_films or {}, self._caches)
 
     @cached_property

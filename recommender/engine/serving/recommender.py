@@ -1,16 +1,18 @@
 """Everything that one request asks about one viewer. Film ids go in and come out."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, Mask
+from recommender.engine.arrays import Floats, Ints, Mask, best
 from recommender.engine.data.scale import HIGHEST, LOWEST, NO_VERDICT
-from recommender.engine.history import Viewer, average
+from recommender.engine.history import History, Viewer, average
 from recommender.engine.lazy import lazy
 from recommender.engine.numerics.baseline import USER_SHRINKAGE
 from recommender.engine.serving import similar
-from recommender.engine.serving.cold_start import Attributes, rows_or_proxies
+from recommender.engine.serving.cold_start import Affinity, Attributes, rows_or_proxies
 from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.serving.explaining import Explainer
 from recommender.engine.serving.film_metadata import FilmMetadata
@@ -19,9 +21,17 @@ from recommender.engine.serving.reasons import Breakdown, Kind, Pick, Reason
 from recommender.engine.serving.selection import Selection, genre_boost
 from recommender.engine.serving.standards import Releases, has_evidence, least_stars
 from recommender.engine.serving.variety import varied
+from recommender.engine.serving.verdicts import (
+    GOOD_CHANCE,
+    POOR_CHANCE,
+    Calibration,
+    Verdict,
+    of_likely_film,
+)
 
 Ids = Sequence[int] | Ints
 UNKNOWN_ODDS = -3.0  # for a film that is newer than the model
+ARRIVALS_SCORED = 100  # of the unrated films: those whose genres and makers suit best
 TEMPERATURE = 2  # of `scores`, so that the best picks do not all round to 1
 SIMILAR_GENRES = 0.7  # Films that share this much of their genres get a search of their own.
 
@@ -33,12 +43,13 @@ class Recommender:
         stars: Ensemble,
         order: Ensemble | None,
         releases: Releases,
+        calibration: Calibration,
         viewer: Viewer,
         new_films: Mapping[int, Attributes],
         caches: similar.Caches,
     ) -> None:
         self._metadata, self._stars, self._caches = metadata, stars, caches
-        self._viewer, self._releases = viewer, releases
+        self._viewer, self._releases, self._calibration = viewer, releases, calibration
         self._predicted = np.full(len(metadata), np.nan)
         rows = rows_or_proxies(metadata, viewer.film_ids, new_films)
         self._history = viewer.history(rows)
@@ -82,6 +93,56 @@ class Recommender:
             taken = [*exclude, *self._viewer.film_ids, *self._viewer.hidden_ids]
             picks += np.setdiff1d(np.asarray(among)[self._metadata.rows(among) < 0], taken).tolist()
         return picks[:count]
+
+    def arrivals(
+        self,
+        count: int,
+        among: Ids,
+        describe: Callable[[Ints], Mapping[int, Attributes]],
+        exclude: Collection[int] = (),
+    ) -> list[int]:
+        """The best of some films that no one has rated. `describe` those newer than the model.
+
+        Only the others have a score, so the two kinds take turns.
+        """
+        ids = np.setdiff1d(among, [*exclude, *self._viewer.film_ids, *self._viewer.hidden_ids])
+        if not len(ids):
+            return []
+        affinity = Affinity(self._metadata, self._ranker.history, self._viewer.genres)
+        rows = self._metadata.rows(ids)
+        newer = describe(ids[rows < 0]) if (rows < 0).any() else {}
+        unscored = sorted(newer, key=lambda film: -affinity.of_attributes(newer[film]))
+        rows = rows[rows >= 0]
+        rows = rows[best(affinity.of_rows(rows), ARRIVALS_SCORED)]
+        scored = self._ids(self._varied(rows[best(self._score(rows), len(rows))], count))
+        turns = chain.from_iterable(zip_longest(unscored[:count], scored))
+        return [film for film in turns if film is not None][:count]
+
+    def verdict(self, film_id: int) -> Verdict | None:
+        """None for a film that is newer than the model."""
+        rows = self._metadata.rows([film_id])
+        if rows[0] < 0:
+            return None
+        if self._is_poor(rows)[0]:
+            return Verdict.POOR
+        if (chance := self._calibration.chance(self._predict(rows)).item()) < GOOD_CHANCE:
+            return Verdict.EVEN
+        score, history = self._score(rows).item(), self._ranker.history
+        lift = self._boost[rows].item()
+        if len(history):
+            lift = score - replace(self._ranker, history=History.empty()).scores(rows).item()
+        return of_likely_film(chance, score, lift, has_likes=bool(history.liked.any()))
+
+    def worth_offering(self, ids: Sequence[int], count: int) -> list[int]:
+        """The first `count` of these films whose verdict is not `POOR`."""
+        kept: list[int] = []
+        while len(kept) < count and len(ids):
+            some, ids = np.array(ids[: count - len(kept)]), ids[count - len(kept) :]
+            rows = self._metadata.rows(some)
+            poor = rows >= 0
+            poor[poor] = self._is_poor(rows[poor])
+            kept += some[~poor].tolist()
+        return kept
 
     def candidates(self, *, among: Ids | None = None, exclude: Collection[int] = ()) -> list[int]:
         """The few hundred films that are worth scoring for this viewer, in no order."""
@@ -154,6 +215,11 @@ class Recommender:
         if not len(self._metadata):
             return LOWEST
         return least_stars(self._viewer, lambda: self._predict(self._metadata.reference))
+
+    def _is_poor(self, rows: Ints) -> Mask:
+        """Unlikely to be liked, and below the viewer's usual: a hard marker likes few films."""
+        unlikely = self._calibration.stars_at(POOR_CHANCE)
+        return self._predict(rows).round(1) < min(self._least_stars, unlikely)
 
     def _varied(self, ranked: Iterable[int], count: int) -> list[int]:
         return varied(ranked, count, self._metadata, self._watched)

@@ -6,6 +6,7 @@ import numpy as np
 
 from recommender.engine.arrays import Mask
 from recommender.engine.combiners.base import Examples
+from recommender.engine.data.scale import DISLIKE, DUD
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.serving.ensemble import Ensemble
@@ -14,7 +15,7 @@ FOLDS = 10
 MOST_VIEWERS = 4000  # in one fold
 # Some viewers are also shown as new members, with a short history, on a few of their films.
 NEW_MEMBER_SHARE, NEW_MEMBER_FILMS = 0.3, 8
-LIKES_ONLY_SHARE = 0.5
+LIKES_ONLY_SHARE, DISLIKES_ONLY_SHARE = 0.5, 0.15
 STOPPING_CHANCE = 0.12  # before each film of such a history, which so averages seven
 
 
@@ -45,9 +46,12 @@ class Holdout:
 
 
 def _as_new_member(history: History, random: np.random.Generator) -> History:
-    """A few of the ratings, or only some likes: community raters never have so little."""
-    if random.random() < LIKES_ONLY_SHARE:
+    """A few of the ratings, or only taps of one kind: community raters never have so little."""
+    if (draw := random.random()) < LIKES_ONLY_SHARE:
         history = history.as_likes()
+    elif draw < LIKES_ONLY_SHARE + DISLIKES_ONLY_SHARE:
+        stars = np.full_like(history.stars, DISLIKE)
+        history = replace(history, stars=stars, kept=history.kept & (history.stars <= DUD))
     count = int(random.geometric(STOPPING_CHANCE)) - 1
     few = np.zeros_like(history.kept)
     few[0, random.permutation(np.flatnonzero(history.kept))[:count]] = True

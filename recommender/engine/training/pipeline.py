@@ -13,6 +13,7 @@ from recommender.engine.parts import Recipe
 from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.model import Model
 from recommender.engine.serving.standards import Releases
+from recommender.engine.training.calibration import calibrate, hit_rates
 from recommender.engine.training.plan import QUESTIONS, Plan, Step, make_plan
 from recommender.engine.training.report import ENSEMBLE, POPULARITY, Report
 from recommender.engine.training.stacking import Fitted, stack_order, stack_stars, unstacked
@@ -54,14 +55,15 @@ def assemble(
     for_stars, for_order = (by_split(plan.steps, fitted, question) for question in QUESTIONS)
     fitted.clear()
     progress("Learning to predict stars", STACKING_STARS)
-    stars, errors = stack_stars(recipe.stars, sample, for_stars)
+    stars, errors, held_out = stack_stars(recipe.stars, sample, for_stars)
+    calibration = calibrate(*held_out)
     order = None
     gains: dict[str, float] = {}
     if recipe.order:
         progress("Learning to order picks", STACKING_ORDER)
         order, gains = stack_order(recipe.order, sample, for_order)
     progress("Assembling the model", ASSEMBLING)
-    model = Model(recipe.name, FilmMetadata.of(data), stars, order, Releases.of(data))
+    model = Model(recipe.name, FilmMetadata.of(data), stars, order, Releases.of(data), calibration)
     labels = dict.fromkeys([ENSEMBLE, POPULARITY, *gains, *errors])
     return model, Report(
         score=gains[ENSEMBLE] if gains else 1 / errors[ENSEMBLE],
@@ -69,6 +71,7 @@ def assemble(
         viewers=int((sample.per_viewer() > 0).sum()),
         films=sample.shape[1],
         ratings=len(sample),
+        verdicts=hit_rates(calibration, *held_out),
     )
 
 

@@ -1,6 +1,13 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 ENSEMBLE, POPULARITY = "Ensemble", "Popularity"
+
+
+@dataclass(frozen=True)
+class HitRate:
+    verdict: str
+    ratings: int  # held out, and predicted within that verdict's chances
+    liked: float  # the share of those that gave four stars or more
 
 
 @dataclass(frozen=True)
@@ -12,3 +19,4 @@ class Report:
     viewers: int
     films: int
     ratings: int
+    verdicts: list[HitRate] = field(default_factory=list)

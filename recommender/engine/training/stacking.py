@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recommender.engine.arrays import Arrays, nest
+from recommender.engine.arrays import Arrays, Floats, nest
 from recommender.engine.combiners.base import Examples
 from recommender.engine.dataset import Dataset
 from recommender.engine.errors import CannotTrain
@@ -17,8 +17,13 @@ from recommender.engine.training.report import ENSEMBLE, POPULARITY
 Fitted = dict[object, Arrays]
 
 
-def stack_stars(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, dict[str, float]]:
-    """The ensemble, and the RMSE of its parts on a card, where a rating's time is unknown."""
+def stack_stars(
+    blend: Blend, data: Dataset, fitted: Fitted
+) -> tuple[Ensemble, dict[str, float], tuple[Floats, Floats]]:
+    """The ensemble, the RMSE of its parts, and the stars predicted and given in that test.
+
+    They are predicted as on a card, where a rating's time is unknown.
+    """
     splits = plan.holdouts(len(data))
     folds = [split.examples(data, Ensemble(blend, fitted.pop(split))) for split in splits]
     trial = combined(blend, fitted[None], [part for fold in folds[:-1] for part in fold])
@@ -28,10 +33,12 @@ def stack_stars(blend: Blend, data: Dataset, fitted: Fitted) -> tuple[Ensemble, 
         for name, signal in trial.signals.items()
         if signal.predicts_stars
     }
-    errors[ENSEMBLE] = rmse(trial.combine(test.features), test.targets)
+    predicted = trial.combine(test.features)
+    errors[ENSEMBLE] = rmse(predicted, test.targets)
     kept = splits[-1].known(data)
     errors[POPULARITY] = rmse(data.where(kept).damped_means[data.films[~kept]], data.stars[~kept])
-    return combined(blend, fitted[None], [part for fold in folds for part in fold]), errors
+    final = combined(blend, fitted[None], [part for fold in folds for part in fold])
+    return final, errors, (predicted, test.targets)
 
 
 def ranking_examples(

@@ -46,6 +46,8 @@ class Command(DatabaseCommand):
             console.print(table)
         if run.quality:
             self.stdout.write(captured.get())
+        for line in run.hit_rates():
+            self.stdout.write(line)
         trained = f"{run} learned from {run.ratings:,} ratings by {run.viewers:,} viewers"
         if run.held_back:
             self.stdout.write(f"{trained} and was held back. {run.held_back}")

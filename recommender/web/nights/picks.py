@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from recommender.engine.arrays import Mask
 from recommender.engine.data.scale import HIGHEST
-from recommender.engine.serving.group import Attendee, choose_together
+from recommender.engine.serving.group import FEWEST_SHARING, Attendee, choose_together
 from recommender.models import Seat
 from recommender.serving.cards import Card, plain_cards
 from recommender.serving.personaliser import Personaliser
@@ -54,8 +54,7 @@ def picks_for(seats: Sequence[Seat], personaliser: Personaliser, within: Mask) -
 
 
 def _note(watchlists: int, people: int) -> str:
-    """One person's watchlist is their own business."""
-    if watchlists < 2:
+    if watchlists < FEWEST_SHARING:
         return ""
     if watchlists < people:
         return f"On {watchlists} watchlists"
