@@ -46,7 +46,7 @@ def tune(
     progress("Testing", 0.5)
     test_after = search.score(with_settings(recipe, best.settings), blend, test)
     progress("Testing", 1)
-    earlier = {tuning.blend: tuning.settings for tuning in applied}
+    earlier = {tuning.blend: settings for tuning, settings in applied.items()}
     return Tuning(
         recipe=recipe.name,
         blend=blend,

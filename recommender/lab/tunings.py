@@ -5,6 +5,7 @@ import logging
 from django.db import transaction
 
 from recommender.engine.errors import BadExperiment
+from recommender.engine.evaluation.search import Settings
 from recommender.engine.evaluation.variations import with_settings
 from recommender.engine.parts import Recipe
 from recommender.engine.recipes import RECIPES
@@ -13,22 +14,23 @@ from recommender.models import TrainingRun, Tuning
 logger = logging.getLogger(__name__)
 
 
-def tuned(recipe: Recipe) -> tuple[Recipe, list[Tuning]]:
-    """The recipe with its tunings applied, and those tunings."""
-    applied = []
+def tuned(recipe: Recipe) -> tuple[Recipe, dict[Tuning, Settings]]:
+    """The recipe with its tunings applied, and the settings of each that still fit it."""
+    applied: dict[Tuning, Settings] = {}
     for tuning in Tuning.objects.filter(recipe=recipe.name, in_use=True):
-        try:
-            recipe = with_settings(recipe, tuning.settings)
-            applied.append(tuning)
-        except BadExperiment as error:
-            logger.warning("%s no longer fits its recipe, and is ignored. %s", tuning, error)
+        for name, value in tuning.settings.items():
+            try:
+                recipe = with_settings(recipe, {name: value})
+                applied.setdefault(tuning, {})[name] = value
+            except BadExperiment as error:
+                logger.warning("%s of %s no longer fits, and is ignored. %s", name, tuning, error)
     return recipe, applied
 
 
 def recipe_for(run: TrainingRun) -> Recipe:
     """What the run is to train. The run keeps a note of the tunings in it."""
     recipe, applied = tuned(RECIPES[run.recipe])
-    run.tunings.set(applied)
+    run.tunings.set(list(applied))
     return recipe
 
 

@@ -12,7 +12,7 @@ from recommender.engine.serving.bundle import FORMAT
 from recommender.engine.training.pipeline import assemble
 from recommender.engine.training.plan import make_plan
 from recommender.engine.training.report import Report
-from recommender.lab import findings, tunings
+from recommender.lab import diagnostics, tunings
 from recommender.models import TrainingRun
 from recommender.serving.bridge import training_data
 from recommender.training import files, forgetting, publishing, scheduling, steps, vetting
@@ -60,7 +60,7 @@ def _train_and_publish(run: TrainingRun, attempt: Attempt) -> None:
     _note_report(run, report)
 
     attempt.progress("Saving the model", TRAINED)
-    findings.record(run, model, data)
+    diagnostics.record(run, model, data)
     run.bundle, run.bundle_format = files.save_model(run.pk, model), FORMAT
     run.held_back = vetting.reason_to_hold_back(run, TrainingRun.live(), model, data)
     attempt.progress("Saving the model", 1)

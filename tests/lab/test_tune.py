@@ -102,8 +102,19 @@ def test_choosing_a_tuning_replaces_the_last_and_prompts_the_nightly_run(catalog
 
 def test_a_tuning_that_an_upgrade_has_outdated_is_ignored(db, caplog):
     stored(settings={"stars.gone.rank": 3}, in_use=True)
-    assert tunings.tuned(QUICK) == (QUICK, [])
+    assert tunings.tuned(QUICK) == (QUICK, {})
     assert "no longer fits" in caplog.text
+
+
+def test_a_tuning_survives_a_signal_leaving_its_recipe(catalogue):
+    tuning = stored(settings={"stars.gone.rank": 3, RIDGE: 4000.0}, in_use=True)
+    assert trained_ridge() == 4000
+    assert TrainingRun.live().tunings.get() == tuning
+
+    briefly = ["--recipe=quick", "--lists=0", "--baselines=none", "--fold=1", "--json"]
+    assert json.loads(run("evaluate", *briefly, "--tuned"))["settings"] == {RIDGE: 4000}
+    tune()
+    assert Tuning.objects.get(in_use=True).settings.keys() == {RIDGE}
 
 
 def test_evaluate_applies_tunings_only_when_asked(catalogue):

@@ -34,7 +34,7 @@ def messages():
 def retrain(trained, monkeypatch):
     """Makes a run that skips the mathematics: it gives the same model, its NDCG scaled."""
     model = live.live_model().model
-    monkeypatch.setattr("recommender.lab.findings.record", lambda *arguments: None)
+    monkeypatch.setattr("recommender.lab.diagnostics.record", lambda *arguments: None)
 
     def run(share=1, error=None, queued=None, meanwhile=lambda: None):
         quality = {

@@ -57,7 +57,7 @@ class Command(ExperimentCommand):
         if options["tuned"]:
             self.check_migrations()
             recipe, applied = tunings.tuned(recipe)
-            settings = {k: v for tuning in applied for k, v in tuning.settings.items()} | settings
+            settings = {k: v for own in applied.values() for k, v in own.items()} | settings
         recipe = variations.without(variations.with_settings(recipe, settings), dropped)
         source = self.read(progress, options)
         how = options["split"] or "random"

@@ -9,7 +9,7 @@ from recommender.engine.evaluation.inspection import inspect
 from recommender.engine.evaluation.survey import survey
 from recommender.engine.parts import Blend, Recipe, use
 from recommender.engine.training.pipeline import train
-from recommender.lab import findings
+from recommender.lab import diagnostics
 from recommender.models import RunDiagnostics, TrainingRun
 from tests import world
 from tests.lab.conftest import run
@@ -49,7 +49,7 @@ def test_a_signal_that_the_combiner_ignores_has_no_weight(source):
 
 
 def test_a_run_goes_live_even_if_its_charts_cannot_be_made(catalogue, monkeypatch, caplog):
-    monkeypatch.setattr(findings, "survey", lambda data: 1 / 0)
+    monkeypatch.setattr(diagnostics, "survey", lambda data: 1 / 0)
     run("train", "--recipe=quick")
     assert TrainingRun.live()
     assert not RunDiagnostics.objects.exists()
