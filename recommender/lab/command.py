@@ -30,7 +30,7 @@ class ExperimentCommand(DatabaseCommand):
         add(
             "--split",
             choices=evaluating.SPLITS,
-            help="hide random folds, consecutive stretches of the file, or the newest ratings",
+            help="hide random folds, stretches of the file, the newest ratings, or whole viewers",
         )
         add("--folds", type=at_least(2), default=5, metavar="K", help="hide 1/K (default: 5)")
         add("--seed", type=at_least(0), default=0, help="for random choices (default: 0)")

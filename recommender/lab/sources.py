@@ -25,6 +25,11 @@ class Source:
     scale: Scale = HALF_STARS
     lines: Ints | None = None  # where each rating stands in its file
 
+    @property
+    def is_site(self) -> bool:
+        """Then its film ids are the catalogue's, and not those of the set's files."""
+        return self.lines is None
+
     def sampled(self, viewers: int, seed: int) -> "Source":
         """The ratings of that many viewers, drawn at random."""
         if viewers >= self.data.shape[0]:

@@ -21,6 +21,19 @@ LISTS = {
     "novelty": "Novelty",
     "diversity": "Diversity",
 }
+OUTSIDERS = {
+    "ndcg": "NDCG",
+    "long": "Long",
+    "taps": "Taps",
+    "duds": "Duds",
+    "canon": "Canon",
+    "films": "Films",
+    "weak": "Weak",
+    "cited": "Cited",
+    "one_voice": "One voice",
+    "setting": "Setting",
+}
+FORMATS = {"films": ",", "setting": "g"}
 WIDEST = 200  # A narrow terminal wraps the lines, where rich would cut figures short.
 
 
@@ -33,12 +46,26 @@ def as_text(report: Mapping[str, Any]) -> str:
 
 
 def _pieces(report: Mapping[str, Any]) -> Iterator[str | Table]:
-    data, results = report["data"], report["results"]
-    yield (
+    data = report["data"]
+    overall = {system: groups[ALL] for system, groups in report["results"].items()}
+    heading = (
         f"{report['recipe']} on {data['name']}: {data['ratings']:,} ratings, "
-        f"{data['viewers']:,} viewers, {data['films']:,} films; {', '.join(report['folds'])}"
+        f"{data['viewers']:,} viewers, {data['films']:,} films"
     )
-    overall = {system: groups[ALL] for system, groups in results.items()}
+    if "cases" in report:
+        yield heading
+        table = _table("Outsiders", OUTSIDERS, overall)
+        table.add_row("(cases)", *(f"{count:,}" for count in report["cases"].values()))
+        yield table
+    else:
+        yield f"{heading}; {', '.join(report['folds'])}"
+        yield from _of_folds(report, overall)
+    for name, why in report["skipped"].items():
+        yield f"{name} was left out: {why}."
+
+
+def _of_folds(report: Mapping[str, Any], overall: Mapping[str, Figures]) -> Iterator[Table]:
+    data, results = report["data"], report["results"]
     low, high = data["scale"]
     own = {name: f"{label} ({low:g}-{high:g})" for name, label in OWN_SCALE.items() if high != 5}
     yield _table("Stars", STARS | own, overall)
@@ -51,8 +78,6 @@ def _pieces(report: Mapping[str, Any]) -> Iterator[str | Table]:
         yield _table(
             ENSEMBLE, STARS | ({"ndcg": "NDCG"} if "lists" in overall[ENSEMBLE] else {}), folds
         )
-    for name, why in report["skipped"].items():
-        yield f"{name} was left out: {why}."
 
 
 def _by_group(heading: str, measure: str, count: str, results: Results) -> Table:
@@ -71,5 +96,6 @@ def _table(heading: str, columns: Mapping[str, str], rows: Mapping[str, Figures]
     table = Table(heading, *numbers, box=SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
     for label, row in rows.items():
         if row.keys() & columns.keys():
-            table.add_row(label, *(f"{row[name]:.4f}" if name in row else "-" for name in columns))
+            cells = {name: format(value, FORMATS.get(name, ".4f")) for name, value in row.items()}
+            table.add_row(label, *(cells.get(name, "-") for name in columns))
     return table

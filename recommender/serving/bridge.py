@@ -45,7 +45,7 @@ def viewer_of(member: Member | AnonymousUser) -> Viewer:
     criteria[places] = marked[found, 2:]
     return Viewer(
         film_ids=film_ids.astype(np.int64),
-        stars=_ratings(thumbs, stars),
+        stars=as_stars(thumbs, stars),
         times=_merge_bursts(times),
         genres=tuple(member.genres),
         hidden_ids=marked[marked[:, 1] == 1, 0].astype(np.int64),
@@ -84,7 +84,7 @@ def training_data() -> Dataset:
     members = {
         "rater": -member_ids,
         "film_id": rated,
-        "stars": _ratings(thumbs, given),
+        "stars": as_stars(thumbs, given),
         "time": dates,
     }
     theirs = {name: community[name].to_numpy() for name in members}
@@ -134,7 +134,7 @@ def _merge_bursts(times: Floats) -> Floats:
     return times[firsts][np.cumsum(firsts) - 1]
 
 
-def _ratings(thumbs: Floats, stars: Floats) -> Floats:
+def as_stars(thumbs: Floats, stars: Floats) -> Floats:
     """The stars, or else what the thumb stands for. Beside any stars, a like counts as liked."""
     liked = np.where(np.isnan(stars), LIKE, np.maximum(stars, LIKED))
     disliked = np.where(np.isnan(stars), DISLIKE, np.minimum(stars, DUD))

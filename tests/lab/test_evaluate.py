@@ -48,6 +48,15 @@ def test_a_folder_is_measured_beside_every_baseline_without_a_database(world_fol
     assert sum(group["ratings"] for group in by_history) == 720
 
 
+@pytest.mark.parametrize("how", ["time", "viewers"])
+def test_a_replay_has_list_baselines_unless_it_judges_no_lists(world_folder, how):
+    replay = [world_folder, f"--split={how}", "--fold=1", "--baselines=trending,ease,recentease"]
+    results = report(*replay, "--lists=60")["results"]
+    ndcg = {name: groups["all"].get("ndcg") for name, groups in results.items()}
+    assert min(ndcg["EASE"], ndcg["RecentEASE"]) > 1.5 * max(ndcg["Trending"], ndcg["Popularity"])
+    assert "EASE" not in report(*replay)["results"]
+
+
 def test_new_viewers_and_films_are_those_that_training_never_saw(world_folder):
     rows = list(world.ratings())
     test, training = rows[:1800], rows[1800:]
@@ -130,7 +139,7 @@ def test_a_baseline_too_large_for_memory_is_left_out_with_the_reason(world_folde
         ("--set=ridge", "PART.SETTING=VALUE"),
         ("--drop=gru", "no signal 'gru'"),
         ("--drop=basics", "leave no signal"),
-        ("--baselines=svd,magic", "some of NormalPredictor"),
+        ("--baselines=svd,magic", "some of Trending,EASE"),
         ("--fold=6", "no fold 6"),
         ("--folds=1", "at least 2"),
         ("--folds=9999", "cannot fill"),

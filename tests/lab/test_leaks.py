@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from recommender.engine.arrays import nest
+from recommender.engine.data.scale import DAY
 from recommender.engine.evaluation.evaluator import Evaluator, fit
 from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.lab import evaluating
@@ -58,6 +59,21 @@ def test_each_hidden_rating_is_asked_once_and_is_not_in_the_history_given(source
         viewer = case.as_viewer(data)
         assert not np.isin(data.catalogue.ids[data.films[case.asked]], viewer.film_ids).any()
         assert not np.isin(case.asked, viewer.criteria).any()
+
+
+def test_hidden_viewers_come_back_as_members_do(source):
+    data, folds = source.data, evaluating.split(source, "viewers", 5, 0)
+    assert (sum(fold.hidden.astype(int) for fold in folds) == 1).all()
+    training = folds[0].training(data)
+    for case in folds[0].cases(data):
+        assert case.viewer not in training.viewers
+        days = case.as_viewer(data).times / DAY
+        assert (days == np.sort(days).round()).all() and (days > data.times.max() / DAY).all()
+        assert days.max(initial=0) <= case.times(data, case.asked).min() / DAY
+
+    # Tuning splits what is left once more.
+    validation = evaluating.split(source.where(~folds[0].hidden), "viewers", 5, 0)[0]
+    assert validation.hidden.mean() == pytest.approx(0.2)
 
 
 def test_a_replay_knows_only_the_past(source):

@@ -6,6 +6,7 @@ from django.core.management import CommandError
 from django.urls import reverse
 
 from recommender.engine.evaluation import search
+from recommender.engine.recipes import RECIPES
 from recommender.lab import evaluating, searching, tunings
 from recommender.models import TrainingRun, Tuning
 from recommender.serving.live import live_model
@@ -69,6 +70,16 @@ def test_the_order_of_picks_is_tuned_for_a_higher_ndcg(source, monkeypatch):
     start = search.starting_point(recipe, "order")
     best = search.search(recipe, "order", start, None, trials=6, seed=0, progress=silently)
     assert best.settings["order.combiner.ridge"] == best.after > best.before == 5000
+
+
+def test_the_order_of_picks_is_judged_on_hidden_viewers(db, world_folder, monkeypatch):
+    judged = []
+    monkeypatch.setitem(RECIPES, QUICK.name, replace(QUICK, order=QUICK.stars))
+    monkeypatch.setattr(search, "score", lambda *given: judged.append(given[-1]) or len(judged))
+    tune(world_folder, "--for=order", "--trials=2")
+    assert "viewers split" in Tuning.objects.get().source
+    for each in judged:
+        assert {*each.data.viewers[each.split.hidden]}.isdisjoint(each.training.viewers)
 
 
 def test_a_search_that_finds_nothing_better_stores_nothing(catalogue, monkeypatch):

@@ -4,25 +4,41 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Protocol, TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from recommender.engine.arrays import Floats, Mask
 from recommender.engine.dataset import Dataset
+from recommender.engine.evaluation.list_baselines import LIST_BASELINES, ListBaseline
 from recommender.engine.evaluation.metrics import Figures, ListMetrics, averaged, star_figures
 from recommender.engine.evaluation.splits import Case, Split
 from recommender.engine.evaluation.systems import Baseline, Popular, System, Trained
 from recommender.engine.parts import Recipe
 from recommender.engine.serving.model import Model
 from recommender.engine.training.pipeline import Progress, train
+from recommender.engine.training.report import POPULARITY
 
 Results = dict[str, dict[str, Figures]]  # by system, then by group
 Watcher = Callable[[float], None]  # is told the share that is done
+Item = TypeVar("Item")
 
 ALL = "all"
 HISTORY_LENGTHS = {"0-4": 0, "5-19": 5, "20-49": 20, "50-199": 50, "200+": 200}
 GROUPS = [ALL, "new viewers", "new films", *(f"history {span}" for span in HISTORY_LENGTHS)]
+
+
+class Judge(Protocol):
+    """Holds what systems may learn from, and marks them on what they may not."""
+
+    @property
+    def training(self) -> Dataset: ...
+
+    @property
+    def lists(self) -> int: ...
+
+    def measure(self, system: System, progress: Watcher) -> Results: ...
 
 
 @dataclass(frozen=True)
@@ -38,6 +54,8 @@ class Evaluator:
         return self.split.training(self.data)
 
     def measure(self, system: System, progress: Watcher) -> Results:
+        if isinstance(system, ListBaseline):
+            return {system.name: self.measure_lists(system, progress)}
         share = 0.5 if self.lists else 1  # of the progress bar
         results = self.measure_stars(system, lambda done: progress(share * done))
         lists = self.measure_lists(system, lambda done: progress(share + (1 - share) * done))
@@ -48,8 +66,8 @@ class Evaluator:
     def measure_stars(self, system: System, progress: Watcher) -> Results:
         data = self.data
         guesses: dict[str, Floats] = defaultdict(lambda: np.zeros(len(data), np.float32))
-        for case in _counted(self._cases, progress):
-            when = data.times[case.asked] if self.dated else None
+        for case in counted(self._cases, progress):
+            when = case.times(data, case.asked) if self.dated else None
             answers = system.stars(case.viewer, case.as_viewer(data), data.films[case.asked], when)
             for name, stars in answers.items():
                 guesses[name][case.asked] = stars
@@ -63,14 +81,18 @@ class Evaluator:
         }
 
     def measure_lists(self, system: System, progress: Watcher) -> dict[str, Figures]:
-        data, metrics = self.data, ListMetrics(self.training)
-        cases = _counted(self._list_cases, progress)
+        data, metrics = self.data, self._list_metrics
+        cases = counted(self._list_cases, progress)
         lists = [system.picks(case.viewer, case.as_viewer(data)) for case in cases]
         likes = [case.asked[data.liked[case.asked]] for case in self._list_cases]
         return {
             group: metrics.figures(lists, [data.films[liked[own[liked]]] for liked in likes])
             for group, own in self._groups.items()
         }
+
+    @cached_property
+    def _list_metrics(self) -> ListMetrics:
+        return ListMetrics(self.training)
 
     @cached_property
     def _cases(self) -> list[Case]:
@@ -97,13 +119,13 @@ class Evaluator:
         return {group: own & self.split.hidden for group, own in zip(GROUPS, members, strict=True)}
 
 
-def _counted(cases: Sequence[Case], progress: Watcher) -> Iterator[Case]:
+def counted(cases: Sequence[Item], progress: Watcher) -> Iterator[Item]:
     for done, case in enumerate(cases, 1):
         yield case
         progress(done / len(cases))
 
 
-def fit(recipe: Recipe, evaluator: Evaluator, progress: Progress) -> Model:
+def fit(recipe: Recipe, evaluator: Judge, progress: Progress) -> Model:
     needed = recipe if evaluator.lists else replace(recipe, order=None)
     model, _ = train(needed, evaluator.training, progress=lambda _, at: progress("Training", at))
     progress("Training", 1)
@@ -111,20 +133,26 @@ def fit(recipe: Recipe, evaluator: Evaluator, progress: Progress) -> Model:
 
 
 def run_fold(
-    recipe: Recipe, evaluator: Evaluator, baselines: Sequence[str], progress: Progress
+    recipe: Recipe, evaluator: Judge, baselines: Sequence[str], progress: Progress
 ) -> Results:
-    def systems() -> Iterator[System]:
-        yield Trained(fit(recipe, evaluator, progress))
-        yield Popular(evaluator.training)
-        for name in baselines:
-            progress(name, 0)
-            yield Baseline(name, evaluator.training)
-
-    results: Results = {}
-    for system in systems():
+    def measure(system: System) -> Results:
         # One history's sums are too small to gain from threads.
         with threadpool_limits(1):
-            results |= evaluator.measure(system, partial(progress, system.name))
+            return evaluator.measure(system, partial(progress, system.name))
+
+    training = evaluator.training
+    results = measure(Trained(fit(recipe, evaluator, progress))) | measure(Popular(training))
+    for name in baselines:
+        if name not in LIST_BASELINES:
+            progress(name, 0)
+            results |= measure(Baseline(name, training))
+        elif "ndcg" in results[POPULARITY][ALL]:
+            # Chosen on the very cases that judge it, which can only flatter a baseline.
+            systems = LIST_BASELINES[name](name, training)
+            tried = {system.setting: measure(system)[name] for system in systems}
+            setting = max(tried, key=lambda setting: tried[setting][ALL]["ndcg"])
+            results[name] = tried[setting]
+            results[name][ALL]["setting"] = setting
     return results
 
 

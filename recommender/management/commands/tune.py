@@ -8,7 +8,7 @@ from recommender.lab.command import ExperimentCommand, at_least
 from recommender.models import Tuning
 
 TRIALS = 30
-USUAL_SPLITS = {"stars": "random", "order": "time"}
+USUAL_SPLITS = {"stars": "random", "order": "viewers"}
 
 
 class Command(ExperimentCommand):
