@@ -1,7 +1,15 @@
 """Readers that turn each layout of rating set into one shape. None touches the database."""
 
-from catalog.datasets.ratings import read_pairs, read_ratings
+from catalog.datasets.ratings import read_film_ids, read_pairs, read_ratings
 from catalog.datasets.recognise import read_dataset
 from catalog.datasets.shape import Dataset, FilmRecord, Scale
 
-__all__ = ["Dataset", "FilmRecord", "Scale", "read_dataset", "read_pairs", "read_ratings"]
+__all__ = [
+    "Dataset",
+    "FilmRecord",
+    "Scale",
+    "read_dataset",
+    "read_film_ids",
+    "read_pairs",
+    "read_ratings",
+]

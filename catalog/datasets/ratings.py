@@ -29,6 +29,11 @@ def read_pairs(path: Path | str) -> pd.DataFrame:
     return table.astype({"rater": str})
 
 
+def read_film_ids(path: Path | str) -> pd.DataFrame:
+    """Read movieId as movie_id."""
+    return read_table(Path(path), (MOVIE_ID,))
+
+
 def in_stars(
     source: Source, table: pd.DataFrame, scale: Scale, column: str = "stars", hint: str = ""
 ) -> np.ndarray:

@@ -15,20 +15,28 @@ if TYPE_CHECKING:
     from recommender.serving.batch import Batch
 
 Rows = Iterable[Sequence[object]]
+LONGEST_LIST = 1000
+
+
+def add_histories(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--histories",
+        type=Path,
+        required=True,
+        help="CSV of userId,movieId,rating,timestamp; each userId's rows are scored alone.",
+    )
+
+
+def list_length(top: int) -> int:
+    if not 1 <= top <= LONGEST_LIST:
+        raise CommandError(f"--top must be from 1 to {LONGEST_LIST}.")
+    return top
 
 
 class ScoringCommand(DatabaseCommand):
-    """Scores a file of histories with the live model, and prints a CSV table."""
+    """Puts a file's questions to the live model, and prints a CSV table."""
 
     requires_system_checks: list[str] = []  # They would load every page and the API.
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "--histories",
-            type=Path,
-            required=True,
-            help="CSV of userId,movieId,rating,timestamp; each userId's rows are scored alone.",
-        )
 
     def rows(self, batch: "Batch", progress: Progress, **options: Any) -> Rows:
         """The header comes first."""
@@ -45,7 +53,7 @@ class ScoringCommand(DatabaseCommand):
         try:
             # One history's sums are too small to gain from threads.
             with progress_bars() as progress, threadpool_limits(1):
-                rows = list(self.rows(Batch(live.model, options["histories"]), progress, **options))
+                rows = list(self.rows(Batch(live.model), progress, **options))
         except BadInput as error:
             raise CommandError(error) from error
         csv.writer(self.stdout, lineterminator="\n").writerows(rows)

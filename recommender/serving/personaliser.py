@@ -1,7 +1,6 @@
 """Who is asking, what they may be shown, and which of those films the model picks."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import compress
 
 import numpy as np
 from django.contrib.auth.models import AnonymousUser
@@ -126,11 +125,11 @@ class Personaliser:
         return self.recommender.similar(film_ids, count, among=among, exclude=exclude, **steering)
 
     def in_the_vein_of(self, anchor_id: int, count: int, exclude: Collection[int]) -> list[int]:
-        """The closest films with one of its genres. `similar` goes on to any film at all."""
-        catalogue = self.catalogue
-        genres = list(compress(catalogue.genres, catalogue.has_genre[catalogue.rows(anchor_id)]))
-        within = catalogue.in_genres(genres) if genres else None
-        return self.similar([anchor_id], count, within=within, exclude=exclude)
+        """Only films that are really like it. `similar` goes on to any film at all."""
+        among = self._allowed_ids
+        return self.recommender.similar(
+            [anchor_id], count, among=among, exclude=exclude, only_alike=True
+        )
 
     def _among(self, within: Mask | None) -> Ints:
         return self._allowed_ids if within is None else self.catalogue.ids[self.allowed & within]

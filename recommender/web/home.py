@@ -22,7 +22,6 @@ WELL_KNOWN = 12
 ROW_LENGTH = 10
 LIKED_ROWS = 3
 SPARES = 10  # for a row, to replace films that are probably not for the viewer
-LIKED_ROW_REACH = TOP_PICKS + LIKED_ROWS * ROW_LENGTH + SPARES  # down the list of similar films
 SHUFFLE_POOL = 40
 GUEST_GENRES = ("Comedy", "Sci-Fi", "Crime", "Animation")
 

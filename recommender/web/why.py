@@ -14,7 +14,6 @@ from recommender.engine.serving.reasons import Kind, Pick
 from recommender.engine.serving.verdicts import Verdict
 from recommender.serving.cards import Card, CardList, fill_lists, plain_cards
 from recommender.serving.personaliser import Personaliser
-from recommender.web.home import LIKED_ROW_REACH
 
 FILMS_SHOWN = 5
 VERDICT_DETAILS = {
@@ -88,22 +87,18 @@ def why(personaliser: Personaliser, card: Card) -> Why | None:
     if card.pick is None:
         return None
     breakdown = personaliser.recommender.breakdown(card.id)
-    behind = [card.anchor_id] if card.anchor_id else []
-    behind += [film_id for film_id, effect in breakdown.films if effect > 0]
+    behind = [*card.pick.reason.film_ids, *(film_id for film_id, _ in breakdown.films)]
     films = list(plain_cards(personaliser, behind).values())
     verdict = personaliser.recommender.verdict(card.id)
     return Why(card.pick, _bars(breakdown.signals), films[:FILMS_SHOWN], verdict)
 
 
 def _anchor_id(personaliser: Personaliser, film_id: int, claimed: str) -> int | None:
-    """The film that the address says headed the card's row, if it really could have."""
+    """The film that the address says headed the card's row, if it is liked and alike."""
     viewer = personaliser.viewer
     if claimed not in map(str, viewer.film_ids[viewer.stars >= LIKED].tolist()):
         return None
-    # A row passes over the watchlist, and the films in the rows above it.
-    saved = set(personaliser.watchlist) - {film_id}
-    is_true = film_id in personaliser.in_the_vein_of(int(claimed), LIKED_ROW_REACH, exclude=saved)
-    return int(claimed) if is_true else None
+    return int(claimed) if personaliser.recommender.are_alike(int(claimed), film_id) else None
 
 
 def _bars(signals: list[tuple[str, float]]) -> list[Bar]:

@@ -1,4 +1,4 @@
-"""`recommend` and `predict`."""
+"""`recommend`, `predict` and `similar`."""
 
 import csv
 from io import StringIO
@@ -6,6 +6,8 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from catalog.models import Film
+from tests.site.helpers import shown
 from tests.world import genre_of
 
 HEADER = "userId,movieId,rating,timestamp\n"
@@ -48,6 +50,23 @@ def test_predictions_follow_taste_and_keep_the_order_of_the_pairs(trained, run):
         ("fan", "85"),
     ]
     assert float(rows[0]["prediction"]) > float(rows[2]["prediction"]) + 1
+
+
+def test_similar_films_are_those_on_the_films_page(trained, run, client):
+    rows = run("similar", "--top", "12", films="movieId\n41\n81\n41\n")
+    assert [(row["movieId"], row["rank"]) for row in rows] == [
+        (film, str(rank)) for film in ("41", "81") for rank in range(1, 13)
+    ]
+    ids = dict(Film.objects.values_list("community_id", "pk"))
+    on_the_page = shown(client.get(f"/films/{ids[41]}/"))[1:]
+    assert [ids[int(row["similarId"])] for row in rows[:12]] == on_the_page
+
+
+def test_similar_refuses_an_unknown_film_and_an_empty_list(catalogue, run):
+    with pytest.raises(CommandError, match=r"films.csv.*line 3.*film 9999 is not"):
+        run("similar", films="movieId\n41\n9999\n")
+    with pytest.raises(CommandError, match="--top must be from 1"):
+        run("similar", "--top", "0", films="movieId\n41\n")
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from recommender.engine.serving import causes, explaining
 from recommender.engine.serving.reasons import Kind, Reason
 from recommender.serving.wording import word
 from tests.engine import planted
@@ -39,13 +38,55 @@ def test_each_pick_cites_the_taste_that_it_belongs_to(model):
     assert comedy.reason.film_ids[0] in COMEDY
 
 
+@settings(max_examples=10)
+@given(films)
+def test_a_reason_does_not_depend_on_the_films_explained_with_it(model, liked):
+    together = model.recommender_for(viewer(liked))
+    for pick in together.explain(together.top(12)):
+        (alone,) = model.recommender_for(viewer(liked)).explain([pick.film_id])
+        assert alone.reason == pick.reason
+
+
+@settings(max_examples=10)
+@given(films)
+def test_a_cited_film_counts_for_more_than_the_latest_other_like(model, liked):
+    recommender, metadata = model.recommender_for(viewer(liked)), model.metadata
+    for pick in recommender.explain(recommender.top(4)):
+        for cited in pick.reason.film_ids:
+            rest = [film for film in liked if film != cited]
+            others = [film for film in liked if film != rest[-1]]
+            pair = metadata.rows([cited]), metadata.rows([pick.film_id])
+            if metadata.likeness.between(*pair) < metadata.likeness.kindred:
+                without, without_other = (
+                    score(model, each, [], pick.film_id) for each in (rest, others)
+                )
+                assert without < without_other + 0.001
+
+
+def test_a_film_unlike_the_pick_is_never_cited(model):
+    recommender = model.recommender_for(viewer(HORROR[:3]))
+    others = np.setdiff1d(model.metadata.ids, HORROR)
+    assert not any(pick.reason.film_ids for pick in recommender.explain(others))
+
+
+def test_with_no_film_to_cite_a_reason_draws_on_the_likes_as_a_whole(model, monkeypatch):
+    monkeypatch.setattr(causes, "SMALLEST_EFFECT", np.inf)
+    catalogue, liked = planted.catalogue(), HORROR[:4]
+    picks = model.recommender_for(viewer(liked)).explain(HORROR[4:])
+    assert {pick.reason.genre for pick in picks if pick.reason.kind == Kind.LIKED_GENRE} == {
+        "Horror"
+    }
+    named = [pick for pick in picks if pick.reason.kind == Kind.LIKED_DIRECTOR]
+    for pick in named:
+        assert [pick.reason.person] == catalogue.directors[pick.film_id - 1]
+        assert [pick.reason.person] in [catalogue.directors[film - 1] for film in liked]
+
+
 def test_a_named_person_worked_on_both_films(model):
     catalogue = planted.catalogue()
-    # In the made-up world people make no difference, so give them one.
-    blend = replace(model.order.blend, boosts={"content.directors": 9, "content.cast": 9})
-    model = replace(model, order=replace(model.order, blend=blend))
     recommender = model.recommender_for(viewer(HORROR[:3] + COMEDY[:3]))
-    named = [pick for pick in recommender.explain(HORROR[3:] + COMEDY[3:]) if pick.reason.person]
+    picks = recommender.explain(HORROR[3:] + COMEDY[3:])
+    named = [pick for pick in picks if pick.reason.person and pick.reason.film_ids]
     assert {pick.reason.kind for pick in named} == {Kind.DIRECTOR, Kind.CAST}
     for pick in named:
         credits = catalogue.directors if pick.reason.kind == Kind.DIRECTOR else catalogue.cast
@@ -67,11 +108,13 @@ def test_the_bars_account_for_the_difference_between_two_scores(model):
     assert np.diff(totals) == pytest.approx(np.diff([pick.score for pick in picks]), abs=0.01)
 
 
-def test_a_poor_fit_is_called_a_long_shot_whatever_speaks_for_it(model):
+def test_a_poor_fit_is_called_a_long_shot_whatever_speaks_for_it(model, monkeypatch):
     recommender = model.recommender_for(viewer([*HORROR[:8], COMEDY[0]]))
     poor = [pick for pick in recommender.explain(model.metadata.ids[80:]) if pick.score < -3]
-    assert any(recommender.breakdown(pick.film_id).films for pick in poor)
     assert {pick.reason.kind for pick in poor} == {Kind.LONG_SHOT}
+    cited = [pick.film_id for pick in recommender.explain(HORROR[8:]) if pick.reason.film_ids]
+    monkeypatch.setattr(explaining, "POOR_ODDS", np.inf)
+    assert {pick.reason.kind for pick in recommender.explain(cited)} == {Kind.LONG_SHOT}
 
 
 def test_the_breakdown_gives_each_films_true_effect(model):

@@ -112,15 +112,3 @@ def test_a_liked_film_newer_than_the_model_counts_and_is_cited_by_its_own_id(mod
     assert share([pick.film_id for pick in picks], HORROR) >= 0.8
     assert {film for pick in picks for film in pick.reason.film_ids} == {999}
     assert not any(pick.reason.person for pick in picks)
-
-
-def test_similar_films_do_not_depend_on_who_asked_before(model):
-    def ask(model):
-        return model.recommender_for(viewer(HORROR[1:9])).similar(
-            HORROR[:1], 20, among=HORROR + COMEDY
-        )
-
-    first = ask(replace(model))
-    for film in HORROR[:3]:
-        model.recommender_for(viewer(COMEDY[:4])).similar([film], 5, among=COMEDY)
-    assert ask(model) == ask(model) == first

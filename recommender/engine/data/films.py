@@ -1,5 +1,6 @@
 """The catalogue as training sees it. A film's position here is its row in every array."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from recommender.engine.data.franchises import first_parts
 from recommender.engine.data.labels import Labels
 
 Names = Sequence[Sequence[str]]
+WORD, SERIES_MARK = r"\b[^\W\d]{3,}\b", "§"
 MOST_WORDS = 30_000
 COMMONEST_WORDS = 0.2  # A word in a larger share of the films tells them apart too little.
 TOPICS, TOPIC_WEIGHT = 24, 0.25  # of latent semantic analysis; weighed beside a genre
@@ -59,27 +61,31 @@ class Films:
         return first_parts(self.titles, self.filled_years, self.genres)
 
     @cached_property
+    def series_labels(self) -> Labels:
+        return Labels.of([[str(first)] for first in self.first_parts], fewest_films=2)
+
+    @cached_property
     def words(self) -> sparse.csr_array:
         """TF-IDF of title, overview and tags: films × words, rows of unit length."""
-        from sklearn.feature_extraction.text import TfidfVectorizer
+        described = zip(self.titles, self.overviews, self.tags, strict=True)
+        return _tf_idf([" ".join([title, title, text, *tags]) for title, text, tags in described])
 
-        texts = [
-            " ".join([title, title, overview, *tags])
-            for title, overview, tags in zip(self.titles, self.overviews, self.tags, strict=True)
-        ]
-        vectorizer = TfidfVectorizer(
-            stop_words="english",
-            token_pattern=r"(?u)\b[^\W\d]{3,}\b",
-            sublinear_tf=True,
-            min_df=2,
-            max_df=COMMONEST_WORDS,
-            max_features=MOST_WORDS,
-            dtype=np.float32,
+    @cached_property
+    def story_words(self) -> sparse.csr_array:
+        """As `words`, with the series in place of the title, whose words make no films alike.
+
+        An overview often repeats the title, so it is taken out of that too.
+        """
+        described = zip(self.titles, self.overviews, self.tags, self.first_parts, strict=True)
+        return _tf_idf(
+            [
+                " ".join(
+                    [_spaced(text).replace(_spaced(title), " "), *tags, f"{SERIES_MARK}{first}"]
+                )
+                for title, text, tags, first in described
+            ],
+            token_pattern=rf"{WORD}|{SERIES_MARK}\d+",
         )
-        try:
-            return sparse.csr_array(vectorizer.fit_transform(texts))
-        except ValueError:  # No word is shared by two films.
-            return sparse.csr_array((len(self), 0), dtype=np.float32)
 
     @cached_property
     def content_features(self) -> Floats:
@@ -91,6 +97,29 @@ class Films:
         topics = leading_components(self.words, TOPICS)
         genres = self.genre_labels.matrix.toarray()
         return np.hstack([genres, closeness, topics * TOPIC_WEIGHT]).astype(np.float32)
+
+
+def _spaced(text: str) -> str:
+    """In lower case, with one space on each side of every word."""
+    return " ".join(["", *re.findall(r"\w+", text.lower()), ""])
+
+
+def _tf_idf(texts: Sequence[str], token_pattern: str = WORD) -> sparse.csr_array:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    vectorizer = TfidfVectorizer(
+        stop_words="english",
+        token_pattern=token_pattern,
+        sublinear_tf=True,
+        min_df=2,
+        max_df=COMMONEST_WORDS,
+        max_features=MOST_WORDS,
+        dtype=np.float32,
+    )
+    try:
+        return sparse.csr_array(vectorizer.fit_transform(texts))
+    except ValueError:  # No word is shared by two films.
+        return sparse.csr_array((len(texts), 0), dtype=np.float32)
 
 
 def leading_components(matrix: sparse.csr_array, count: int) -> Floats:

@@ -16,15 +16,19 @@ _CONTINUATION = re.compile(
     r"(?:s|³| (?:returns?|reloaded|revolutions|rises|forever|resurrection|again|strikes back"
     r"|salvation|legacy|the third|forever after|with a vengeance))$| (?:and the|in the) .*"
 )
+# Of those, the ones that unrelated films have too: "Toys", "Up in the Air".
+_DOUBTFUL = re.compile(r"s$| in the ")
 LONGEST_GAP = 20  # years from one instalment to the next
 
 
 def first_parts(titles: Sequence[str], years: Floats, genres: Sequence[Sequence[str]]) -> Ints:
     """For each film, the row of the first in its series: its own, if it is not a sequel."""
 
-    def continues(row: int, before: int) -> bool:
+    def continues(row: int, before: int, doubtful: bool) -> bool:
         own, earlier = set(genres[row]), set(genres[before])
         alike = 2 * len(own & earlier) >= min(len(own), len(earlier))
+        if doubtful:
+            alike = own == earlier or len(own & earlier) >= 2
         return alike and years[row] - years[before] <= LONGEST_GAP
 
     firsts = np.arange(len(titles), dtype=np.int32)
@@ -35,7 +39,8 @@ def first_parts(titles: Sequence[str], years: Floats, genres: Sequence[Sequence[
         short = _CONTINUATION.sub("", stem)
         # The very same title again is a remake.
         names = [name for name in (stem, short) if name != title and name in series]
-        if names and continues(row, before := series[names[0]]):
+        doubtful = bool(names and _DOUBTFUL.match(title, len(names[0])))
+        if names and continues(row, before := series[names[0]], doubtful):
             firsts[row] = firsts[before]
             series[short] = row
         elif stem != short and not stem.endswith("s") and short not in series and " " in short:

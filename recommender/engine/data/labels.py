@@ -78,6 +78,16 @@ class Labels:
         """How many labels each film carries."""
         return np.diff(self.matrix.indptr).astype(np.float32)
 
+    @cached_property
+    def frequencies(self) -> Ints:
+        """How many films carry each label."""
+        return np.bincount(self.matrix.indices, minlength=self.matrix.shape[1])
+
+    @cached_property
+    def together(self) -> Floats:
+        """Labels × labels: how many films carry both. Only for a kind that has few."""
+        return (self.matrix.T @ self.matrix).toarray()
+
     def tf_idf(self) -> sparse.csr_array:
         idf = 1 + np.log(self.matrix.shape[0] / self.matrix.sum(axis=0))
         return unit_rows(sparse.csr_array(self.matrix.multiply(idf[None, :])))

@@ -1,42 +1,32 @@
-"""Reads each pick's reason from the arithmetic that scored it, by leave-one-out attribution."""
+"""Chooses each pick's reason, from the arithmetic that scored it and what makes sense to say."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, best
-from recommender.engine.serving.ranker import Ranker, level
+from recommender.engine.arrays import Floats, Ints, Mask, ratio
+from recommender.engine.data.labels import Labels
+from recommender.engine.lazy import lazy
+from recommender.engine.serving.causes import Cause, behind, citable
+from recommender.engine.serving.ranker import Ranker
 from recommender.engine.serving.reasons import Breakdown, Kind, Reason
 from recommender.engine.signals.strengths import Strengths
 
 CHOSEN_GENRES = "Genres you chose"
-SMALLEST_EFFECT = 0.03  # in log-odds; less is no reason
-RUNNER_UP_SHARE = 0.6  # of the first film's effect, for a second to be named
-# How many times a film's effect a chosen genre's boost must be to be named beside it, or alone.
-GENRE_BESIDE, GENRE_ALONE = 3, 12
+GENRE_BESIDE = 3  # times a film's effect, for a chosen genre's boost to be named beside it
 POOR_ODDS = -2.0  # below which a pick is a long shot
-FILMS_IN_BREAKDOWN, TRIES_FOR_BREAKDOWN = 5, 12
+FILMS_IN_BREAKDOWN = 5
 # Columns that tell how good a film is, as against how widely it is watched.
 MERITS = (".stars", ".above_usual", ".acclaim", ".dud_share")
-
-# The search for causes.
-MOST_VERSIONS = 32  # of the history, however many picks are explained at once
-LATEST_LIKES = 2  # The sequence signals lean on these, and cannot name their evidence.
-VOTE_DECAY = 0.3  # Picks vote on which films to try; each further choice counts this much less.
-PERSON_SHARE = 0.25  # of a film's effect, for its director or actor to be named
-
-Credit = tuple[Kind, str]  # a director or one of the cast, by name
+TELLING_PAIR = 0.02  # Two genres that meet in a larger share of the catalogue say too little.
+# A genre is a viewer's own from this many likes, at this many times its share of all ratings.
+GENRE_LIKES, GENRE_LIFT = 3, 1.4
 
 
-class Cause(NamedTuple):
-    position: int  # in the history
-    effect: float  # how far the pick's score falls without it
-    features: Floats  # the pick's features without it
-
-
-@dataclass(frozen=True)
+@dataclass
 class Explainer:
+    """A reason depends on the viewer and the film alone, so every page gives the same one."""
+
     ranker: Ranker
     film_ids: Ints  # of the ranker's history
     genres: tuple[str, ...]
@@ -45,55 +35,71 @@ class Explainer:
     def reasons(self, picks: Ints) -> list[Reason]:
         if not len(picks):
             return []
-        tried = causes(self.ranker, picks)
-        found = [[cause for cause in own if cause.effect >= SMALLEST_EFFECT] for own in tried]
-        shares = self.ranker.contributions(picks)
-        people = people_behind(self.ranker, picks, found)
-        cases = zip(picks, shares, found, people, self._criteria(picks), strict=True)
+        shares, found = self.ranker.contributions(picks), citable(self.ranker, picks)
+        cases = zip(picks.tolist(), shares, found, self._criteria(picks), strict=True)
         return [self._reason(*case) for case in cases]
 
     def breakdown(self, pick: int) -> Breakdown:
-        picks = np.array([pick])
-        shares = self._by_signal(self.ranker.contributions(picks)[0])
+        shares = self._by_signal(self.ranker.contributions(np.array([pick]))[0])
         bars = [(self.ranker.ensemble.signals[name].label, share) for name, share in shares.items()]
         if self.genre_boost[pick]:
             bars.append((CHOSEN_GENRES, float(self.genre_boost[pick])))
-        behind = causes(self.ranker, picks, tries=TRIES_FOR_BREAKDOWN)[0][:FILMS_IN_BREAKDOWN]
+        causes = behind(self.ranker, pick)[:FILMS_IN_BREAKDOWN]
         return Breakdown(
             sorted(bars, key=lambda bar: -bar[1]),
-            [(int(self.film_ids[cause.position]), cause.effect) for cause in behind],
+            [(int(self.film_ids[cause.position]), cause.effect) for cause in causes],
         )
 
-    def _reason(
-        self, pick: int, shares: Floats, found: list[Cause], person: Credit | None, criterion: str
-    ) -> Reason:
-        metadata, genre_boost = self.ranker.metadata, self.genre_boost[pick]
-        by_signal = self._by_signal(shares)
+    def _reason(self, pick: int, shares: Floats, found: list[Cause], criterion: str) -> Reason:
+        genre_boost, by_signal = self.genre_boost[pick], self._by_signal(shares)
         signal = max(by_signal, key=by_signal.__getitem__)
         if len(self.ranker.history) and not genre_boost and sum(by_signal.values()) < POOR_ODDS:
             return Reason(Kind.LONG_SHOT, signal=signal)  # Whatever speaks for it is outweighed.
-        effect = found[0].effect if found else 0.0
-        strong = [cause for cause in found[:2] if cause.effect >= RUNNER_UP_SHARE * effect]
-        ids = tuple(int(self.film_ids[cause.position]) for cause in strong)
         genre = self._chosen_genre(pick) if genre_boost else ""
-        if genre and genre_boost > GENRE_ALONE * effect:
+        if genre and not found:
             return Reason(Kind.GENRE, genre=genre, signal="chosen_genres")
+        effect = found[0].effect if found else 0.0
         if criterion and by_signal["strengths"] > effect:
             return Reason(Kind.CRITERION, criterion=criterion, signal="strengths")
-        if person and metadata.rows(ids[:1])[0] >= 0:  # A proxy's people are not the film's own.
-            return Reason(person[0], ids[:1], person=person[1], signal="content")
-        if genre and genre_boost > GENRE_BESIDE * effect:
+        if not found:
+            reason = self._from_likes(pick, shares) or Reason(self._from_the_crowd(pick, shares))
+            return replace(reason, signal=signal)
+        ids = tuple(int(self.film_ids[cause.position]) for cause in found)
+        if self._own_films[found[0].position] and (link := self._link(pick, found[0].position)):
+            return replace(link, film_ids=ids[:1], signal=signal)
+        if genre_boost > GENRE_BESIDE * effect:
             return Reason(Kind.LIKED_AND_GENRE, ids[:1], genre=genre, signal=signal)
-        if found:
-            return Reason(Kind.LIKED, ids, signal=signal)
-        return Reason(self._without_a_film(pick, shares), signal=signal)
+        return Reason(Kind.LIKED, ids, signal=signal)
 
-    def _chosen_genre(self, pick: int) -> str:
-        genres = self.ranker.metadata.genres
-        own = {genres.name(genre) for genre in genres.carried_by(pick)}
-        return next(name for name in self.genres if name in own)
+    def _link(self, pick: int, position: int) -> Reason | None:
+        """The most telling thing that the pick shares with a film of the viewer's."""
+        metadata, film = self.ranker.metadata, self.ranker.history.films.item(position)
+        if metadata.first_parts[pick] == metadata.first_parts[film]:
+            return Reason(Kind.SERIES)
+        for kind, people in ((Kind.DIRECTOR, metadata.directors), (Kind.CAST, metadata.cast)):
+            if both := people.shared(pick, film):
+                best_known = max(sorted(both), key=people.frequencies.item)
+                return Reason(kind, person=people.name(best_known))
+        genres = metadata.genres
+        pair = sorted(sorted(genres.shared(pick, film)), key=genres.frequencies.item)[:2]
+        if len(pair) == 2 and genres.together[pair[0], pair[1]] <= TELLING_PAIR * len(metadata):
+            return Reason(Kind.GENRE_PAIR, genre=" and ".join(map(genres.name, sorted(pair))))
+        return None
 
-    def _without_a_film(self, pick: int, shares: Floats) -> Kind:
+    def _from_likes(self, pick: int, shares: Floats) -> Reason | None:
+        """Where no one film can be named: what the pick shares with several, if that counted."""
+        metadata = self.ranker.metadata
+        if self._share_of("director", shares) > 0:
+            for director in metadata.directors.carried_by(pick):
+                if self._liked_directors[director]:
+                    return Reason(Kind.LIKED_DIRECTOR, person=metadata.directors.name(director))
+        if self._share_of("genre", shares) > 0:
+            genre = max(metadata.genres.carried_by(pick), key=self._genre_lifts.item, default=None)
+            if genre is not None and self._genre_lifts[genre] >= GENRE_LIFT:
+                return Reason(Kind.LIKED_GENRE, genre=metadata.genres.name(genre))
+        return None
+
+    def _from_the_crowd(self, pick: int, shares: Floats) -> Kind:
         metadata, personal = self.ranker.metadata, len(self.ranker.history) > 0
         merit = shares[[name.endswith(MERITS) for name in self.ranker.ensemble.columns]].sum()
         if metadata.acclaimed[pick] and (2 * merit > shares.sum() or not metadata.well_known[pick]):
@@ -101,6 +107,39 @@ class Explainer:
         if metadata.well_known[pick]:
             return Kind.POPULAR
         return Kind.HISTORY if personal else Kind.LONG_SHOT
+
+    @lazy
+    def _own_films(self) -> Mask:
+        """False where a proxy stands in the history, whose people are not the film's own."""
+        return self.ranker.metadata.rows(self.film_ids) >= 0
+
+    @lazy
+    def _liked_directors(self) -> Mask:
+        """Those of whose films the viewer liked at least half."""
+        liked, watched = self._tallies(self.ranker.metadata.directors)
+        return (liked > 0) & (2 * liked >= watched)
+
+    @lazy
+    def _genre_lifts(self) -> Floats:
+        """Each genre's share of the viewer's likes, over its share of all ratings."""
+        liked, _ = self._tallies(self.ranker.metadata.genres)
+        expected = self.ranker.metadata.genre_shares * self.ranker.history.liked.sum()
+        return ratio(liked, expected) * (liked >= GENRE_LIKES)
+
+    def _tallies(self, labels: Labels) -> tuple[Floats, Floats]:
+        """For each label, how many films with it the viewer liked, and how many they rated."""
+        history = self.ranker.history
+        counted = np.array([history.liked, history.rated]) & self._own_films
+        liked, rated = counted.astype(np.float32) @ labels.matrix[history.films]
+        return liked, rated
+
+    def _share_of(self, subject: str, shares: Floats) -> float:
+        return shares[[subject in name for name in self.ranker.ensemble.columns]].sum()
+
+    def _chosen_genre(self, pick: int) -> str:
+        genres = self.ranker.metadata.genres
+        own = {genres.name(genre) for genre in genres.carried_by(pick)}
+        return next(name for name in self.genres if name in own)
 
     def _criteria(self, picks: Ints) -> list[str]:
         strengths = self.ranker.ensemble.signals.get("strengths")
@@ -111,56 +150,3 @@ class Explainer:
     def _by_signal(self, shares: Floats) -> dict[str, float]:
         own = shares.tolist()
         return {name: sum(own[span]) for name, span in self.ranker.ensemble.spans.items()}
-
-
-def causes(ranker: Ranker, picks: Ints, tries: int = 3) -> list[list[Cause]]:
-    """For each pick, the liked films that raise its score, strongest first."""
-    history = ranker.history
-    likes = np.flatnonzero(history.liked)
-    found: list[list[Cause]] = [[] for _ in picks]
-    if not len(likes):
-        return found
-    evidence = ranker.ensemble.evidence(history, picks)[likes]
-    evidence[-LATEST_LIKES:] = np.inf
-    leaders = np.argsort(-evidence, axis=0, kind="stable")[: LATEST_LIKES + tries]
-    weights = VOTE_DECAY ** np.arange(len(leaders))
-    votes = np.bincount(leaders.ravel(), weights.repeat(len(picks)))
-    tried = best(votes, min(MOST_VERSIONS, int(np.count_nonzero(votes))))
-    versions = np.argsort(-evidence[tried], axis=0, kind="stable")[: len(leaders)]
-    asked = np.concatenate([picks, ranker.metadata.reference])
-    features = ranker.ensemble.features(history.without_each(likes[tried]), asked)
-    levels = level(ranker.combine(features[:, len(picks) :]))[:, 0]
-    without = features[versions, np.arange(len(picks))]
-    effects = ranker.scores(picks) - (ranker.combine(without) - levels[versions])
-    positions, falls = likes[tried][versions].T.tolist(), effects.T.tolist()
-    for pick, trials in enumerate(np.argsort(-effects.T, kind="stable").tolist()):
-        found[pick] = [
-            Cause(positions[pick][trial], falls[pick][trial], without[trial, pick])
-            for trial in trials
-            if falls[pick][trial] > 0
-        ]
-    return found
-
-
-def people_behind(ranker: Ranker, picks: Ints, found: list[list[Cause]]) -> list[Credit | None]:
-    """Someone shared with each pick's main cause, where that link carries enough of its effect."""
-    films, metadata = ranker.history.films, ranker.metadata
-    pairs = {n: (picks.item(n), films.item(own[0].position)) for n, own in enumerate(found) if own}
-    people: list[Credit | None] = [None] * len(picks)
-    roles = (Kind.CAST, "cast", metadata.cast), (Kind.DIRECTOR, "directors", metadata.directors)
-    for kind, role, labels in roles:
-        shared = {
-            number: labels.name(min(both))
-            for number, pair in pairs.items()
-            if (both := labels.shared(*pair))
-        }
-        if not shared:
-            continue
-        linked = [name.startswith(f"content.{role}") for name in ranker.ensemble.columns]
-        whole = ranker.features(picks[list(shared)])
-        unlinked = np.where(linked, [found[number][0].features for number in shared], whole)
-        with_link, without = ranker.combine(np.array([whole, unlinked]))
-        for (number, name), loss in zip(shared.items(), with_link - without, strict=True):
-            if loss >= PERSON_SHARE * found[number][0].effect:
-                people[number] = kind, name
-    return people

@@ -5,12 +5,27 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.engine.arrays import Arrays, Floats, Ints, Mask, as_is, best, unpacked
+from recommender.engine.arrays import (
+    Arrays,
+    Floats,
+    Ints,
+    Mask,
+    as_is,
+    best,
+    nest,
+    ratio,
+    unnest,
+    unpacked,
+)
 from recommender.engine.data.films import Films
 from recommender.engine.data.labels import Labels
+from recommender.engine.data.scale import NO_VERDICT
 from recommender.engine.dataset import Dataset
+from recommender.engine.serving.likeness import Likeness
 
 WELL_KNOWN_SHARE = 0.15  # of the rated films
+KNOWN_SHARE = 0.3  # of a well-known film's ratings, at which a film is half known
+MERIT_POWER = 0.25
 ACCLAIMED_STARS = 3.75
 REFERENCE_FILMS, REFERENCE_STRIDE = 24, 10  # every tenth of the 240 most rated
 
@@ -30,19 +45,45 @@ class FilmMetadata:
 
     @classmethod
     def of(cls, data: Dataset) -> "FilmMetadata":
-        return cls.from_totals(data.catalogue, data.counts, data.damped_means)
+        return cls.from_totals(data.catalogue, data.counts, data.damped_means, data)
 
     @classmethod
-    def from_totals(cls, films: Films, counts: Floats, damped_means: Floats) -> "FilmMetadata":
+    def from_totals(
+        cls,
+        films: Films,
+        counts: Floats,
+        damped_means: Floats,
+        data: Dataset | None = None,
+        *,
+        stories: bool = True,
+    ) -> "FilmMetadata":
+        """Likeness draws on `data` if it is given, and on `stories`, which are slow to read."""
         arrays: dict[str, Floats | Ints] = {"ids": films.ids, "first_parts": films.first_parts}
         arrays |= {"counts": counts, "damped_means": damped_means}
         arrays |= films.genre_labels.pack("genres")
         arrays |= films.director_labels.pack("directors")
         arrays |= films.cast_labels.pack("cast")
+        arrays |= nest("likeness", Likeness.of(films, counts, data, stories).arrays)
         return cls(arrays)
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        return Likeness(unnest("likeness", self.arrays))
+
+    @cached_property
+    def standing(self) -> Floats:
+        """From about 1 to 2, as a film is known and well rated. Great fame adds little."""
+        typical = self.counts[self.well_known].min() if self.well_known.any() else 1
+        known = self.counts / (self.counts + KNOWN_SHARE * typical)
+        return (1 + known) * (self.damped_means / NO_VERDICT) ** MERIT_POWER
+
+    @cached_property
+    def genre_shares(self) -> Floats:
+        """Each genre's share of the ratings."""
+        return ratio(self.counts @ self.genres.matrix, self.counts.sum())
 
     @cached_property
     def well_known(self) -> Mask:

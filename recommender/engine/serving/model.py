@@ -1,6 +1,5 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from recommender.engine.serving.cold_start import Attributes
 from recommender.engine.serving.ensemble import Ensemble
 from recommender.engine.serving.film_metadata import FilmMetadata
 from recommender.engine.serving.recommender import Recommender
-from recommender.engine.serving.similar import Caches, new_caches
 from recommender.engine.serving.standards import Releases
 from recommender.engine.serving.verdicts import Calibration
 
@@ -31,11 +29,7 @@ class Model:
     ) -> Recommender:
         """`new_films` describes, by id, the viewer's films that are newer than the model."""
         parts = self.metadata, self.stars, self.order, self.releases, self.calibration
-        return Recommender(*parts, viewer, new_films or {}, self._caches)
-
-    @cached_property
-    def _caches(self) -> Caches:
-        return new_caches(len(self.metadata))
+        return Recommender(*parts, viewer, new_films or {})
 
     def warm_up(self) -> None:
         """Load every part now, so that no viewer's request has to."""

@@ -8,10 +8,14 @@ from typing import Any
 class Kind(StrEnum):
     LIKED = "liked"
     LIKED_AND_GENRE = "liked_and_genre"
+    SERIES = "series"
     DIRECTOR = "director"
     CAST = "cast"
+    GENRE_PAIR = "genre_pair"
     SIMILAR = "similar"
     GENRE = "genre"
+    LIKED_DIRECTOR = "liked_director"
+    LIKED_GENRE = "liked_genre"  # shown by the likes, where `GENRE` was chosen
     CRITERION = "criterion"
     HISTORY = "history"  # the history as a whole, with no one liked film behind it
     POPULAR = "popular"
@@ -23,7 +27,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True)
 class Reason:
     kind: Kind
-    film_ids: tuple[int, ...] = ()  # films that the viewer liked, strongest first
+    film_ids: tuple[int, ...] = ()  # films that the viewer liked, closest first
     genre: str = ""
     person: str = ""
     criterion: str = ""

@@ -33,7 +33,6 @@ Ids = Sequence[int] | Ints
 UNKNOWN_ODDS = -3.0  # for a film that is newer than the model
 ARRIVALS_SCORED = 100  # of the unrated films: those whose genres and makers suit best
 TEMPERATURE = 2  # of `scores`, so that the best picks do not all round to 1
-SIMILAR_GENRES = 0.7  # Films that share this much of their genres get a search of their own.
 
 
 class Recommender:
@@ -46,9 +45,8 @@ class Recommender:
         calibration: Calibration,
         viewer: Viewer,
         new_films: Mapping[int, Attributes],
-        caches: similar.Caches,
     ) -> None:
-        self._metadata, self._stars, self._caches = metadata, stars, caches
+        self._metadata, self._stars = metadata, stars
         self._viewer, self._releases, self._calibration = viewer, releases, calibration
         self._predicted = np.full(len(metadata), np.nan)
         rows = rows_or_proxies(metadata, viewer.film_ids, new_films)
@@ -157,21 +155,30 @@ class Recommender:
         exclude: Collection[int] = (),
         obscurity: float = 0.0,
         min_stars: float | None = None,
+        only_alike: bool = False,
     ) -> list[int]:
-        """Films like the given ones that are new to this viewer."""
+        """Films like the given ones that are new to this viewer.
+
+        The list goes on to any film at all, unless it is of `only_alike` ones.
+        """
         given = self._metadata.mask(film_ids)
         if not given.any():
             return []
-        alike = similar.Similarity(self._ranker, np.flatnonzero(given), self._caches)
-        close = alike.shared_genres >= SIMILAR_GENRES
-        selection = Selection(self._metadata, alike.retrieval, alike.scores, self._predict, close)
-        allowed = self._allowed(among, exclude) & ~given
+        likeness = self._metadata.likeness.to_all(np.flatnonzero(given))
+        alike = likeness >= self._metadata.likeness.alike
+        retrieval, scores = similar.ranking(self._metadata, likeness)
+        selection = Selection(self._metadata, retrieval, scores.take, self._predict, alike)
+        allowed = self._allowed(among, exclude) & ~given & (alike | (not only_alike))
         ranked = selection.ranked(allowed, count, obscurity, min_stars)
         return self._ids(varied(ranked, count, self._metadata, self._watched | given))
 
+    def are_alike(self, film_id: int, other_id: int) -> bool:
+        rows, likeness = self._metadata.rows([film_id, other_id]), self._metadata.likeness
+        return bool(rows.min() >= 0 and likeness.between(rows[:1], rows[1:]) >= likeness.alike)
+
     def anchors(self, count: int) -> list[int]:
         known = self._metadata.rows(self._recent_ids) >= 0
-        return self._ids(similar.anchors(self._ranker, count, known))
+        return self._ids(similar.anchors(self._metadata, self._ranker.history, count, known))
 
     def scores(self, ids: Ids) -> Floats:
         """How well each film suits the viewer, from 0 to 1."""

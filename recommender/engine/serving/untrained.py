@@ -27,4 +27,5 @@ def untrained_model(films: Films, counts: Floats, means: Floats) -> Model:
     # The columns are stars, log popularity and genre similarity.
     stars = weighted([1, 0, 0], centre=[0, 0, 0])
     order = weighted([1.5, 0.8, 4], centre=[NO_VERDICT, -2, 0])
-    return Model("untrained", FilmMetadata.from_totals(films, counts, film_means), stars, order)
+    metadata = FilmMetadata.from_totals(films, counts, film_means, stories=False)
+    return Model("untrained", metadata, stars, order)

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jobs.progress import Progress
-from recommender.management.scoring_command import Rows, ScoringCommand
+from recommender.management.scoring_command import Rows, ScoringCommand, add_histories
 
 if TYPE_CHECKING:
     from recommender.serving.batch import Batch
@@ -13,7 +13,7 @@ class Command(ScoringCommand):
     help = "Prints the predicted stars for pairs of a history and a film."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        super().add_arguments(parser)
+        add_histories(parser)
         parser.add_argument(
             "--pairs",
             type=Path,
@@ -22,4 +22,4 @@ class Command(ScoringCommand):
         )
 
     def rows(self, batch: "Batch", progress: Progress, **options: Any) -> Rows:
-        return batch.predictions(options["pairs"], progress)
+        return batch.predictions(options["histories"], options["pairs"], progress)
