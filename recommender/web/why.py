@@ -21,7 +21,7 @@ VERDICT_DETAILS = {
     Verdict.GOOD: "It suits your taste, and you will probably enjoy it.",
     Verdict.CROWD: "You may well enjoy it, though it suits you no more than it does anyone.",
     Verdict.DETOUR: "Other films come first, but you may well enjoy it.",
-    Verdict.EVEN: "It is unlikely to be a favourite.",
+    Verdict.EVEN: "It may not be a favourite.",
     Verdict.POOR: "You would probably rate it below your usual.",
 }
 

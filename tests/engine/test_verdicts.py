@@ -37,17 +37,18 @@ def test_a_model_keeps_the_calibration_that_it_learned(default_run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("chance", "score", "lift", "has_likes", "verdict"),
+    ("chance", "score", "lift", "resembles_a_like", "verdict"),
     [
         (0.9, 2, 1, True, Verdict.STRONG),
         (0.7, 2, 1, True, Verdict.GOOD),
         (0.9, 2, 1, False, Verdict.GOOD),
+        (0.9, 2, 0.5, True, Verdict.GOOD),
         (0.9, 2, -1, True, Verdict.CROWD),
         (0.9, -1, 1, True, Verdict.DETOUR),
     ],
 )
-def test_stars_alone_make_no_match(chance, score, lift, has_likes, verdict):
-    assert of_likely_film(chance, score, lift, has_likes) is verdict
+def test_stars_alone_make_no_match(chance, score, lift, resembles_a_like, verdict):
+    assert of_likely_film(chance, score, lift, resembles_a_like) is verdict
 
 
 def test_a_fans_verdicts_follow_their_taste(model):

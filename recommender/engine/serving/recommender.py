@@ -1,6 +1,6 @@
 """Everything that one request asks about one viewer. Film ids go in and come out."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 
@@ -20,6 +20,7 @@ from recommender.engine.serving.ranker import LONGEST_HISTORY, Ranker
 from recommender.engine.serving.reasons import Breakdown, Kind, Pick, Reason
 from recommender.engine.serving.selection import Selection, genre_boost
 from recommender.engine.serving.standards import Releases, has_evidence, least_stars
+from recommender.engine.serving.tastes import Taste, clear_tastes, shared_out
 from recommender.engine.serving.variety import varied
 from recommender.engine.serving.verdicts import (
     GOOD_CHANCE,
@@ -75,12 +76,15 @@ class Recommender:
         """
         allowed, selection = self._allowed(among, exclude), self._selection()
         least = max(self._least_stars, min_stars or 0)
-        rows: list[int] = []
-        for pool in (allowed & self._proven, allowed & ~self._proven):
-            if len(rows) < count:
-                rows += self._varied(
-                    selection.sound(pool, count, obscurity, least), count - len(rows)
-                )
+
+        def sound(pool: Mask) -> Iterator[int]:
+            return selection.sound(pool, count, obscurity, least)
+
+        proven = allowed & self._proven
+        tastes = [] if obscurity else self._tastes  # whose few films would ignore the dial
+        theirs = [sound(proven & taste.films) for taste in tastes]
+        rows = self._varied(shared_out(sound(proven), tastes, theirs), count)
+        rows += self._varied(sound(allowed & ~proven), count - len(rows))
         if len(rows) < count:
             allowed[rows] = False
             rest = selection.ranked(allowed, count, obscurity, min_stars)
@@ -129,7 +133,9 @@ class Recommender:
         lift = self._boost[rows].item()
         if len(history):
             lift = score - replace(self._ranker, history=History.empty()).scores(rows).item()
-        return of_likely_film(chance, score, lift, has_likes=bool(history.liked.any()))
+        likeness = self._metadata.likeness
+        alike = likeness.between(history.films[history.liked], rows) >= likeness.close
+        return of_likely_film(chance, score, lift, bool(alike.any()))
 
     def worth_offering(self, ids: Sequence[int], count: int) -> list[int]:
         """The first `count` of these films whose verdict is not `POOR`."""
@@ -216,6 +222,10 @@ class Recommender:
     @lazy
     def _proven(self) -> Mask:
         return has_evidence(self._metadata, self._releases, self._viewer)
+
+    @lazy
+    def _tastes(self) -> list[Taste]:
+        return clear_tastes(self._metadata.likeness, self._history, self._open & self._proven)
 
     @lazy
     def _least_stars(self) -> float:

@@ -9,6 +9,7 @@ from recommender.engine.arrays import Floats
 
 # The chances of four stars or more that divide the verdicts.
 STRONG_CHANCE, GOOD_CHANCE, POOR_CHANCE = 0.85, 0.6, 0.4
+STRONG_LIFT = 1.0  # in log-odds
 
 
 class Verdict(StrEnum):
@@ -35,7 +36,7 @@ class Calibration:
         return self.even_stars + float(logit(chance)) / self.slope
 
 
-def of_likely_film(chance: float, score: float, lift: float, has_likes: bool) -> Verdict:
+def of_likely_film(chance: float, score: float, lift: float, resembles_a_like: bool) -> Verdict:
     """`score` is against a typical well-known film, and `lift` against a viewer with no taste.
 
     Stars alone would not do: they flatter an acclaimed film, whoever is asking.
@@ -44,4 +45,5 @@ def of_likely_film(chance: float, score: float, lift: float, has_likes: bool) ->
         return Verdict.DETOUR
     if lift <= 0:
         return Verdict.CROWD
-    return Verdict.STRONG if chance >= STRONG_CHANCE and has_likes else Verdict.GOOD
+    is_strong = chance >= STRONG_CHANCE and lift >= STRONG_LIFT and resembles_a_like
+    return Verdict.STRONG if is_strong else Verdict.GOOD
