@@ -2,8 +2,8 @@
 
     python -m benchmarks.ablation FOLDER...
 
-Only the earliest 80% of each set is used, so the result may guide choices. The signals are fitted
-once; the combiner is fitted again without each, and orders the same held-out candidates.
+The signals are fitted once; the combiner is fitted again without each, and orders the same
+candidates for hidden viewers.
 """
 
 import sys
@@ -14,14 +14,13 @@ import numpy as np
 
 from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.engine.serving.ensemble import Ensemble
-from recommender.engine.training import pipeline, plan, replay, stacking
+from recommender.engine.training import pipeline, plan, queries, stacking
 from recommender.lab.sources import from_files
 
 
 def ablate(folder: Path) -> dict[str, float]:
     """NDCG@10 without each signal, and under "" with them all."""
-    everything = from_files(folder).data
-    data = everything.where(everything.age >= 0.2)
+    data = from_files(folder).data
     recipe = plan.suited(RECIPES[DEFAULT], data)
     blend = recipe.order
     assert blend
@@ -29,13 +28,15 @@ def ablate(folder: Path) -> dict[str, float]:
     steps = [step for step in steps if step.split]
     with pipeline.fitting_pool(steps) as pool:
         fitted = list(pool.map(lambda step: step.run(data), steps))
-    examples, test, _ = stacking.replayed(blend, data, pipeline.by_split(steps, fitted, "order"))
+    examples, test = stacking.ranking_examples(
+        blend, data, pipeline.by_split(steps, fitted, "order")
+    )
     gains = {}
     for name in ["", *(part.name for part in blend.signals)]:
         kept = [not column.startswith(f"{name}.") for column in Ensemble(blend, {}).columns]
         fewer = [replace(each, features=each.features[:, kept]) for each in examples]
         trial = stacking.combined(blend.without(name), {}, fewer)
-        gains[name] = replay.ndcg(test, [trial.combine(each.features[:, kept]) for each in test])
+        gains[name] = queries.ndcg(test, [trial.combine(each.features[:, kept]) for each in test])
     return gains
 
 

@@ -7,14 +7,16 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from recommender.engine.arrays import Floats, Ints, Mask
+from recommender.engine.arrays import Floats, Ints, Mask, ratio
 from recommender.engine.data.films import Films
 from recommender.engine.data.people import ANYONE, Person
 from recommender.engine.data.scale import LIKED, NO_VERDICT
 from recommender.engine.history import History, Viewer
 
 FILM_SHRINKAGE = 6  # pseudo-ratings at the overall mean that every film starts with
-MEMBER_WEIGHT = 3  # A site's own members tell more about each other than its community does.
+MEMBER_WEIGHT = 2  # beside a community rater's
+ERA = 0.35  # the half-life of a taste, as a share of all ratings: about six years of MovieLens
+SAMPLE_HALF_LIFE = 0.15  # of a rater's chance to be sampled, as a share of all ratings
 LATEST_SHARE = 0.05  # of the ratings, which show what is being watched now
 
 
@@ -85,11 +87,24 @@ class Dataset:
         return replace(self, **{name: getattr(self, name)[kept] for name in per_rating})
 
     def sampled(self, most_ratings: int | None) -> "Dataset":
-        """Whole viewers, drawn at random, to about that many ratings. Members always stay."""
+        """Whole viewers, to about that many ratings: the members, and raters who are like them.
+
+        A rater is the likelier to be drawn the later they rated, and the more of their films the
+        members have rated too. Someone with very many would take the room of several others.
+        """
         if most_ratings is None or len(self) <= most_ratings:
             return self
-        drawn = np.random.default_rng(len(self)).random(self.shape[0]) * len(self) < most_ratings
-        return self.where((drawn | ~self.public)[self.viewers])
+        lengths = np.diff(self.starts)
+        lateness = self.sequence[self.starts[1:] - 1] / self.sequence.max()
+        in_common = self.per_viewer((self.per_film(~self.public[self.viewers]) > 0)[self.films])
+        overlap = ratio(in_common, lengths)
+        weights = np.exp2(lateness / SAMPLE_HALF_LIFE) * (1 + ratio(overlap, overlap.mean())) ** 2
+        weights /= np.sqrt(lengths + 1)
+        luck = np.random.default_rng(len(self)).exponential(size=len(weights))
+        order = np.argsort(np.where(self.public, luck / weights, 0), kind="stable")
+        drawn = ~self.public
+        drawn[order[np.cumsum(lengths[order]) <= most_ratings]] = True
+        return self.where(drawn[self.viewers])
 
     def in_stretches(self, length: int) -> "Dataset":
         """The same ratings, as if a new viewer took over after every `length` of them."""
@@ -139,8 +154,12 @@ class Dataset:
         return newer
 
     def recency(self, half_life: float) -> Floats:
-        """A weight for each rating, which halves with every `half_life` of `age`."""
-        return np.exp2(-self.age / half_life)
+        """A weight for each rating, which halves with every `half_life` of `age`.
+
+        Members are the viewers of today, so their ratings count several times over.
+        """
+        says = np.where(self.public, 1, MEMBER_WEIGHT).astype(np.float32)
+        return np.exp2(-self.age / half_life) * says[self.viewers]
 
     @cached_property
     def last_times(self) -> Floats:

@@ -3,11 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from recommender.engine.data.scale import SEASON
 from recommender.engine.errors import BadBundle, CannotTrain
 from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.engine.serving.bundle import from_bundle
-from recommender.engine.training import plan
 from recommender.engine.training.pipeline import train
+from recommender.engine.training.ranking_splits import Outsiders, Replay
 from tests.engine import planted
 from tests.engine.stored import saved_and_loaded
 
@@ -24,12 +25,32 @@ def test_too_few_ratings_are_refused_with_the_cause():
         train(RECIPES[DEFAULT], data.where(np.arange(len(data)) < 50))
 
 
-def test_a_replay_knows_only_the_past():
+def test_a_replay_knows_only_the_past_and_asks_within_its_season():
+    data, replay = planted.dataset(), Replay(0.6)
+    known = replay.known(data)
+    assert known.mean() == pytest.approx(replay.start, abs=0.001)
+    assert data.times[known].max() <= data.times[~known].min()
+    cuts = list(replay.cuts(data, np.random.default_rng(0)))
+    asked = np.concatenate([each.history.times[each.places] for each in cuts])
+    assert data.times[known].max() <= asked.min() < asked.max() < data.where(known).present + SEASON
+
+
+def test_outsiders_are_hidden_whole_and_asked_out_of_season_about_films_still_to_come():
+    data, split = planted.dataset(), Outsiders(0)
+    assert set(data.per_viewer(split.known(data))) == {0, 24}
+    cuts = list(split.cuts(data, np.random.default_rng(0)))
+    assert len(cuts) >= 30
+    for each in cuts:
+        assert not (each.history.times < data.present + SEASON).any()
+        for place, gains in zip(each.places, each.gains, strict=True):
+            assert not gains[:place].any()
+            assert ((gains[place:] > 0) == each.history.liked[place:]).all()
+
+
+def test_one_household_does_not_make_an_old_community_current():
     data = planted.dataset()
-    for replay in plan.replays(len(data)):
-        known = replay.known(data)
-        assert known.mean() == pytest.approx(replay.start, abs=0.001)
-        assert data.times[known].max() <= data.times[~known].min()
+    household = replace(data, times=np.where(data.viewers < 4, 2e9, data.times))
+    assert household.present < data.times.max()
 
 
 def test_a_saved_model_gives_the_same_picks(model, tmp_path):
@@ -55,6 +76,15 @@ def test_a_sample_keeps_whole_viewers_and_every_member():
     assert set(counts) == {0, 24}
     assert counts[:10].all()
     assert 700 < counts.sum() < 1500
+
+
+def test_a_sample_prefers_recent_raters_and_those_who_share_the_members_films():
+    data = planted.dataset()
+    fans = np.arange(data.shape[0]) % 6 == 0
+    data = replace(data, public=~(fans & (np.arange(data.shape[0]) < 12)))
+    drawn = (data.sampled(1000).per_viewer() > 0) & data.public
+    assert drawn[75:].sum() > 3 * drawn[:75].sum()
+    assert drawn[fans].mean() > 1.3 * drawn[~fans].mean()
 
 
 def test_a_film_with_no_ratings_is_picked_through_its_content():

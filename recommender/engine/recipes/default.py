@@ -47,13 +47,15 @@ RECIPE = Recipe(
         },
         boosts={
             # Against duds: ratings show what people watched, which is not always what they enjoyed.
-            "factors.above_usual": 0.7,
+            "factors.above_usual": 0.4,
+            "popularity.acclaim": 0.5,
+            "ease.disliked": -2.0,
             "strengths.fit": 1.5,
             # Towards the viewer's own taste: everyone has heard of the famous films already.
-            "kindred.lift": 0.2,
-            "ncf.affinity": 0.1,
-            "content.genres": 0.6,
-            "content.genres_verdict": 0.3,
+            "popularity.watches": -0.33,
+            "ease.taste": 0.5,
+            "content.directors": 3.0,
+            "content.cast": 5.0,
         },
     ),
     most_ratings=8_000_000,

@@ -9,7 +9,7 @@ from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal
 
-FAINT_SCORE = 0.01
+FAINT_SCORE = 0.01  # below which a higher score says little more
 OLD_EVIDENCE = 0.3  # what a film counts for as evidence, however long ago it was watched
 
 
@@ -27,6 +27,7 @@ class Ease(Signal):
         "just_now": RISING,
         "ever": RISING,
         "not_liked": FREE,
+        "disliked": FREE,
     }
 
     head: PositiveInt = 3000  # films
@@ -78,7 +79,15 @@ def _views(history: History) -> Floats:
     """Columns × versions × the viewer's films: how much each film counts."""
     lately, just_now, longer = (history.recency(half_life) for half_life in (15, 3, 30))
     liked, ever = history.liked, history.weights
-    weights = np.array([lately * liked, just_now * history.interest, ever * liked, longer * ~liked])
+    weights = np.array(
+        [
+            lately * liked,
+            just_now * history.interest,
+            ever * liked,
+            longer * ~liked,
+            longer * (history.interest == 0),
+        ]
+    )
     taste = history.taste / np.sqrt(1 + np.square(history.taste).sum(axis=1, keepdims=True))
     return np.array([taste, *weights / np.sqrt(1 + weights.sum(axis=2, keepdims=True))])
 

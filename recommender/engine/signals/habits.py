@@ -6,11 +6,12 @@ import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints, ratio
 from recommender.engine.data.scale import DAY, SEASON
-from recommender.engine.dataset import Dataset
+from recommender.engine.dataset import ERA, Dataset
 from recommender.engine.history import History, average
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 YEAR_WIDTH, ERA_WIDTH, POPULARITY_WIDTH = 2.0, 5.0, 0.5  # of the kernels
+TASTE_SHRINKAGE = 0.5  # pseudo-films of the community's taste
 RARE_ERA = 0.02  # added to both sides of a ratio
 FIRST_PLACE = 5  # added before a logarithm, so that the first few places differ little
 STAGE_SHRINKAGE = 3  # pseudo-ratings at the mean place
@@ -42,7 +43,8 @@ class Kernel(NamedTuple):
 class Habits(Signal):
     """Kernel density of the viewer's recent years and popularity: fit = mean exp(−|gap| / width).
 
-    Beside it: whether the film continues a liked series, and how active the viewer is.
+    Beside it: how far the viewer favours the film's era and genres above the community, whether
+    it continues a liked series, how active the viewer is, and whether they are in season.
     """
 
     label = "Its era and fame"
@@ -68,7 +70,7 @@ class Habits(Signal):
         totals = data.per_film(places) + STAGE_SHRINKAGE * places.mean()
         stage = totals / (data.counts + STAGE_SHRINKAGE)
         years, series = films.filled_years, films.first_parts
-        watched = data.per_film(data.recency(half_life=0.35))
+        watched = data.per_film(data.recency(ERA))
         return {
             "years": years,
             "popularity": data.popularity,
@@ -122,8 +124,12 @@ class Habits(Signal):
         in_season = np.abs(latest - self.arrays["present"]) < SEASON
         eras, usual_eras, usual_genres = self._usual
         above_usual = eras.nearness.take(eras.slots[history.films], axis=0) - usual_eras
-        by_era = np.log1p(average(history.taste, above_usual, 0.5) / (usual_eras + RARE_ERA))
-        by_genre = average(history.taste, self.arrays["genres"][history.films] - usual_genres, 0.5)
+        by_era = np.log1p(
+            average(history.taste, above_usual, TASTE_SHRINKAGE) / (usual_eras + RARE_ERA)
+        )
+        by_genre = average(
+            history.taste, self.arrays["genres"][history.films] - usual_genres, TASTE_SHRINKAGE
+        )
         activity = np.array([*counts, in_season])[..., None]
         return np.array([*era_fits, newer[0]]), np.array(by_popularity), by_era, by_genre, activity
 

@@ -4,14 +4,13 @@ import numpy as np
 
 from recommender.engine.arrays import TINY, Arrays, Floats, Ints
 from recommender.engine.data.scale import DAY, DUD, LIKE, YEAR
-from recommender.engine.dataset import FILM_SHRINKAGE, Dataset
+from recommender.engine.dataset import ERA, FILM_SHRINKAGE, Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal
 
 OTHER_WEIGHT = 0.25  # of a film watched but not liked
 BUSY = 50  # recent ratings. A few people rate thousands, and should not set the fashion alone.
 LEAST_EXPOSURE = 0.15  # of the raters
-ERA = 0.35  # a half-life, as a share of all ratings
 SURGE_SHRINKAGE = 2  # pseudo-ratings on both sides of the ratio
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.data.scale import DAY, LIKE, SEASON, YEAR
-from recommender.engine.dataset import Dataset
+from recommender.engine.dataset import ERA, Dataset
 from recommender.engine.history import History
 from recommender.engine.numerics.metrics import TOP, ideal_gain
 
@@ -15,10 +15,11 @@ FOLDS = 5
 HORIZON = 50  # ratings. A pick is for some evening to come, not for the very next one.
 CUTS_PER_OUTSIDER = 8
 SHORTEST_PAST = 3
+MONTH = YEAR / 12
 YEARS_LATER = 100  # past any season
 FEWEST_TAPS, MOST_TAPS = 2, 10
-HALF_LIFE = 0.35  # of a viewer's say, as a share of all ratings
 
+REPLAYED_SHARE = 0.2  # of the ratings, at the most
 CUTS_PER_VIEWER = 12
 FIRST_CUTS = (1, 3, 5, 8)  # Newcomers matter more than their share of the ratings.
 LATER_CUTS_FROM, CUT_SPACING = 12, 5
@@ -47,7 +48,7 @@ class Outsiders:
 
     def cuts(self, data: Dataset, random: np.random.Generator) -> Iterator[Cuts]:
         lengths = data.per_viewer()
-        weights = data.per_viewer(data.recency(HALF_LIFE)) / np.maximum(lengths, 1)
+        weights = data.per_viewer(data.recency(ERA)) / np.maximum(lengths, 1)
         viewers = np.flatnonzero(self._hidden(data) & (lengths > SHORTEST_PAST))
         # A weighted shuffle: where only some are asked, they are those most like members.
         for viewer in viewers[np.argsort(random.exponential(size=len(viewers)) / weights[viewers])]:
@@ -79,7 +80,9 @@ class Replay:
         known = data.where(self.known(data))
         firsts = known.per_viewer().astype(int)
         hidden = ~self.known(data) & (data.times < known.present + SEASON)
-        ends = firsts + data.per_viewer(hidden & (data.age >= 0.8 - self.start)).astype(int)
+        ends = firsts + data.per_viewer(
+            hidden & (data.age >= 1 - self.start - REPLAYED_SHARE)
+        ).astype(int)
         for viewer in random.permutation(np.flatnonzero(ends > firsts)):
             history, first, end = data.history(viewer), firsts[viewer], ends[viewer]
             spaced = np.arange(max(first, LATER_CUTS_FROM), end, CUT_SPACING)
@@ -93,10 +96,11 @@ class Replay:
 
 
 def _as_diary(history: History, random: np.random.Generator) -> History:
-    """Dated by the day. Within one, the order is that of some site's screens, and is shuffled."""
+    """Dated by the day, and shuffled within a month, where the order is that of a site's pages."""
+    times = np.fmax(history.times, -np.inf)
+    order = np.lexsort((random.random(len(times)), np.floor(times / MONTH)))
     days = history.times // DAY * DAY + YEARS_LATER * YEAR
-    order = np.lexsort((random.random(len(days)), np.fmax(days, -np.inf)))
-    return replace(history, times=days).reordered(order)
+    return replace(history.reordered(order), times=days)
 
 
 def _as_taps(diary: History, count: int, random: np.random.Generator) -> History:
