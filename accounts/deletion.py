@@ -8,11 +8,6 @@ from django.contrib.contenttypes.models import ContentType
 from accounts.models import Member
 
 
-def is_last_admin(member: Member) -> bool:
-    admins = Member.objects.filter(is_superuser=True, is_active=True)
-    return member.is_superuser and not admins.exclude(pk=member.pk).exists()
-
-
 def forget(instance: Member, **details: Any) -> None:
     """Receives `post_delete`, so that admin and the shell delete as thoroughly as the page."""
     kind = ContentType.objects.get_for_model(Member)

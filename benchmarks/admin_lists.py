@@ -23,12 +23,13 @@ from benchmarks.visits import Visit
 from catalog.models import Film
 from recommender.engine.serving.reasons import Kind
 from recommender.models import Explanation, TrainingRun
+from recommender.models.explanations import fold
 
 MEMBERS, DAYS = 200, 90
 PLACES = ("top picks", "because you liked", "genre row", "browse", "search")
 COLUMNS = (
     *("member_id", "film_id", "place", "wording", "kind", "evidence", "score", "stars"),
-    *("run_id", "shown_at", "day", "outcome", "flagged", "note"),
+    *("run_id", "shown_at", "day", "outcome", "flagged", "note", "folded_wording"),
 )
 LISTS = {
     "log": ("recommender_explanation", ""),
@@ -61,6 +62,7 @@ def entries(count: int) -> Iterator[tuple[object, ...]]:
             *(dice.choice(members), film, dice.choice(PLACES), f"Because you liked {title}"),
             *(dice.choice(kinds), f'{{"film_ids": [{cause}]}}', dice.random(), 4.0),
             *(run and run.pk, str(shown), str(shown.date()), outcome, dice.random() < 1e-4, ""),
+            fold(f"Because you liked {title}"),
         )
 
 

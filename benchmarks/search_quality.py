@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from catalog.models import Film
-from catalog.search import search, suggest
+from catalog.search import search
 from catalog.text.words import words
 
 FILMS = 1000
@@ -53,7 +53,7 @@ def main() -> None:
         "Title and year, that very film first": lambda f: f.pk in top(f"{f.title} {f.year}", 1),
         "One typo, in the top five": lambda f: found(f, top(with_typo(f.title.lower(), chance), 5)),
         "First half typed, in five suggestions": lambda f: found(
-            f, set(suggest(f.title[: (len(f.title) + 1) // 2], 5))
+            f, set(search(f.title[: (len(f.title) + 1) // 2], 5, unfinished=True).ids.tolist())
         ),
     }
     print(f"{len(films):,} most rated of {Film.objects.count():,} films")

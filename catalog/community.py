@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from django.core.files import File
 
-from catalog.datasets import Dataset
+from catalog.datasets import RatingSet
 from catalog.datasets.ratings import latest_only
 from catalog.models import CommunitySet, Duplicate, Film
 
@@ -74,7 +74,7 @@ def joint_summary(community: CommunitySet, movie_ids: Sequence[int]) -> dict[str
     return rating_summaries(ratings, dict.fromkeys(duplicates, own))[own]
 
 
-def store(dataset: Dataset) -> CommunitySet:
+def store(dataset: RatingSet) -> CommunitySet:
     """Write a set's ratings to storage, and describe them in a row that is not yet saved."""
     ratings = dataset.ratings[list(STORED)].astype(STORED)
     digest = hashlib.sha256()

@@ -15,7 +15,7 @@ from catalog.text.words import squash
 BY_ID = -1  # surer than any catalog.matching.Fit
 
 
-class Found(NamedTuple):
+class FoundFilms(NamedTuple):
     ids: list[int]
     doubt: int = BY_ID
     needs_choice: bool = False
@@ -26,7 +26,7 @@ class Found(NamedTuple):
         return self.ids[0] if len(self.ids) == 1 and not self.needs_choice else None
 
 
-class Matcher:
+class FilmFinder:
     def __init__(self) -> None:
         columns = ("title", "year", "imdb_id", "tmdb_id", "community_id")
         films = Film.objects.order_by("pk").values_list("pk", *columns)
@@ -39,14 +39,14 @@ class Matcher:
                 if pk in self._names and pk not in self._with_id[key]:
                     self._with_id[key].append(pk)
 
-    def find(self, name: Name, declined: Collection[int] = ()) -> Found:
+    def find(self, name: Name, declined: Collection[int] = ()) -> FoundFilms:
         return self.by_id(name) or self._by_title(name, declined)
 
-    def by_id(self, name: Name) -> Found | None:
+    def by_id(self, name: Name) -> FoundFilms | None:
         for kind, number in _ids(name):
             films = self._with_id.get((kind, number), [])
             if ids := [pk for pk in films if _is_believable(kind, name, self._names[pk])]:
-                return Found(ids)
+                return FoundFilms(ids)
         return None
 
     @cached_property
@@ -64,13 +64,13 @@ class Matcher:
                 self._titles.add(pk, own_titles, needed)
         return self._titles.matches(titles, year)
 
-    def _by_title(self, name: Name, declined: Collection[int]) -> Found:
+    def _by_title(self, name: Name, declined: Collection[int]) -> FoundFilms:
         ways = [self._matches(*way) for way in _ways(name)]
         for match in heapq.merge(*ways, key=lambda match: match.fit):
             known = (pk for pk in match.ids if pk in self._names and pk not in declined)
             if ids := [pk for pk in known if not _ids_differ(name, self._names[pk])]:
-                return Found(ids, match.fit, self._is_unconfirmed(name, ids[0], match.fit))
-        return Found([])
+                return FoundFilms(ids, match.fit, self._is_unconfirmed(name, ids[0], match.fit))
+        return FoundFilms([])
 
     def _is_unconfirmed(self, name: Name, film_id: int, fit: Fit) -> bool:
         """Spin-offs differ only by a subtitle, and namesakes only by their years."""
@@ -78,7 +78,7 @@ class Matcher:
         return lacks_a_year or fit == Fit.SUBTITLE or name.undecided
 
 
-def settle_rivals(found: Mapping[Name, Found]) -> dict[Name, Found]:
+def ask_about_disputed_films(found: Mapping[Name, FoundFilms]) -> dict[Name, FoundFilms]:
     """Where names of different films lead to one film, only a single surest may have it unasked."""
     settled = dict(found)
     claims: dict[tuple[int, str], set[object]] = defaultdict(set)  # by film and kind of identifier

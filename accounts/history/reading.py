@@ -26,7 +26,7 @@ UNKNOWN = f"{NOT_AN_EXPORT} A table of your own needs a header such as Title,Yea
 
 
 @dataclass
-class Reading:
+class ParsedUpload:
     services: set[str] = field(default_factory=set)
     entries: list[Entry] = field(default_factory=list)
     genres: dict[str, bool] = field(default_factory=dict)  # whether each is banned
@@ -38,43 +38,43 @@ class Reading:
         return len(self.entries) + len(self.genres) + len(self.skipped)
 
 
-def read(file_name: str, upload: bytes, progress: Progress = silent) -> Reading:
+def read(file_name: str, upload: bytes, progress: Progress = silent) -> ParsedUpload:
     """Raises Unreadable if nothing in it can be imported."""
     files.check(upload)
-    reading = Reading()
+    parsed_upload = ParsedUpload()
     if not files.is_archive(upload):
-        _add(reading, PurePosixPath(file_name), upload)
+        _add(parsed_upload, PurePosixPath(file_name), upload)
     else:
         for path, content, done in files.unpack(upload):
             progress("Reading the file", done)
             try:
-                _add(reading, path, content)
+                _add(parsed_upload, path, content)
             except NotHistory:
-                reading.left_out.append(str(path))
+                parsed_upload.left_out.append(str(path))
             except Unreadable as error:
-                reading.skipped.append(Skipped(Name(str(path)), str(error)))
-            if reading.size > files.MOST_ROWS:
+                parsed_upload.skipped.append(Skipped(Name(str(path)), str(error)))
+            if parsed_upload.size > files.MOST_ROWS:
                 raise Unreadable(files.TOO_MANY_ROWS)
-    reading.entries = _one_for_each_film(reading.entries)
-    reading.skipped = list(dict.fromkeys(reading.skipped))
-    if reading.size > files.MOST_FILMS:
+    parsed_upload.entries = _one_for_each_film(parsed_upload.entries)
+    parsed_upload.skipped = list(dict.fromkeys(parsed_upload.skipped))
+    if parsed_upload.size > files.MOST_FILMS:
         raise Unreadable(f"It names more than {files.MOST_FILMS:,} films. Import it in parts.")
-    if not (reading.entries or reading.genres):
-        raise Unreadable(_why_empty(reading))
-    return reading
+    if not (parsed_upload.entries or parsed_upload.genres):
+        raise Unreadable(_why_empty(parsed_upload))
+    return parsed_upload
 
 
-def _add(reading: Reading, path: PurePosixPath, content: bytes) -> None:
+def _add(parsed_upload: ParsedUpload, path: PurePosixPath, content: bytes) -> None:
     try:
         text = open_text(io.BytesIO(content)).read().replace("\0", " ")
     except UnicodeError:
         raise Unreadable(f"{path}: {MIXED_ENCODINGS}.") from None
     for layout in LAYOUTS:
         if (parsed := layout.read(text, path)) is not None:
-            reading.services.add(layout.service)
-            reading.entries += [each for each in parsed if isinstance(each, Entry)]
-            reading.genres.update(each for each in parsed if isinstance(each, GenreChoice))
-            reading.skipped += [each for each in parsed if isinstance(each, Skipped)]
+            parsed_upload.services.add(layout.service)
+            parsed_upload.entries += [each for each in parsed if isinstance(each, Entry)]
+            parsed_upload.genres.update(each for each in parsed if isinstance(each, GenreChoice))
+            parsed_upload.skipped += [each for each in parsed if isinstance(each, Skipped)]
             return
     raise NotHistory(UNKNOWN)
 
@@ -97,7 +97,7 @@ def _one_for_each_film(entries: list[Entry]) -> list[Entry]:
     return [Entry(n, combine(own), tv, note=notes[n]) for (n, tv), own in mentions.items()]
 
 
-def _why_empty(reading: Reading) -> str:
-    if reading.skipped:
-        return f"None of it could be imported. {reading.skipped[0].reason}"
-    return "It lists no films." if reading.services else UNKNOWN
+def _why_empty(parsed_upload: ParsedUpload) -> str:
+    if parsed_upload.skipped:
+        return f"None of it could be imported. {parsed_upload.skipped[0].reason}"
+    return "It lists no films." if parsed_upload.services else UNKNOWN

@@ -7,7 +7,7 @@ from django.db import transaction
 from accounts import timelines
 from accounts.history import applying
 from accounts.history.entries import Name
-from accounts.history.matching import BY_ID, Found, Matcher, settle_rivals
+from accounts.history.matching import BY_ID, FilmFinder, FoundFilms, ask_about_disputed_films
 from accounts.models import ImportedFilm, Rematch
 from catalog.signals import Wanted
 from jobs import running
@@ -38,14 +38,16 @@ def catch_up() -> None:
 
 
 def perform(job: Rematch, attempt: Attempt) -> None:
-    matcher = Matcher()
+    finder = FilmFinder()
     unmatched = ImportedFilm.unmatched()
     members = set(unmatched.values_list("source__member", flat=True))
     for place, member_id in enumerate(members):
         attempt.progress("Finding the films", place / len(members))
         own = unmatched.filter(source__member=member_id)
         # Matching is slow, so it is done before the lock is taken.
-        found = settle_rivals({row.name: matcher.find(row.name, row.offered) for row in own})
+        found = ask_about_disputed_films(
+            {row.name: finder.find(row.name, row.offered) for row in own}
+        )
         if news := {name: match for name, match in found.items() if match.ids}:
             with transaction.atomic():
                 timelines.lock(member_id)
@@ -53,7 +55,7 @@ def perform(job: Rematch, attempt: Attempt) -> None:
                 applying.apply(member_id, rows)
 
 
-def _updated(row: ImportedFilm, match: Found) -> ImportedFilm:
+def _updated(row: ImportedFilm, match: FoundFilms) -> ImportedFilm:
     is_declined = row.chosen and match.film_id in row.offered
     if match.film_id and not is_declined and (row.status == Status.WAITING or match.doubt == BY_ID):
         row.film_id = match.film_id

@@ -13,7 +13,6 @@ class MemberCommand(DatabaseCommand):
         parser.add_argument("username")
 
     def member(self, username: str) -> Member:
-        members = Member.objects.filter(username=username)
-        if member := members.first() or Member.objects.filter(username__iexact=username).first():
+        if member := Member.objects.named(username):
             return member
         raise CommandError(f"There is no member named {username!r}.")

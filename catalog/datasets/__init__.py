@@ -2,6 +2,6 @@
 
 from catalog.datasets.ratings import read_pairs, read_ratings
 from catalog.datasets.recognise import read_dataset
-from catalog.datasets.shape import Dataset, FilmRecord, Scale
+from catalog.datasets.shape import FilmRecord, RatingScale, RatingSet
 
-__all__ = ["Dataset", "FilmRecord", "Scale", "read_dataset", "read_pairs", "read_ratings"]
+__all__ = ["FilmRecord", "RatingScale", "RatingSet", "read_dataset", "read_pairs", "read_ratings"]

@@ -9,9 +9,9 @@ from catalog.datasets.shape import (
     HALF_STARS,
     OUT_OF_TEN,
     WHOLE_STARS,
-    Dataset,
     FilmRecord,
-    Scale,
+    RatingScale,
+    RatingSet,
 )
 from catalog.datasets.tags import add_tags, read_genome, read_tags
 from catalog.importing.published import MOVIELENS, MOVIETWEETINGS
@@ -28,7 +28,7 @@ GENRE_FLAGS = (
 )
 
 
-def read_csv_layout(folder: Folder, scale: Scale = HALF_STARS) -> Dataset:
+def read_csv_layout(folder: Folder, scale: RatingScale = HALF_STARS) -> RatingSet:
     """ml-latest, ml-20m and later, or an operator's own files."""
     source = folder.need("movies.csv", "films.csv")
     films = films_in(source, folder.read(source, (FILM_ID, TITLE, *DETAILS)))
@@ -52,7 +52,7 @@ def _is_movielens(folder: Folder) -> bool:
     return folder.name.startswith("ml-")
 
 
-def read_100k_layout(folder: Folder) -> Dataset:
+def read_100k_layout(folder: Folder) -> RatingSet:
     source = folder.need("u.item")
     unused = [Column(name, optional=True) for name in ("released", "on video", "address")]
     flags = [Column(name, kinds.whole) for name in GENRE_FLAGS]
@@ -68,7 +68,7 @@ def read_100k_layout(folder: Folder) -> Dataset:
     return _assemble(folder, MOVIELENS, WHOLE_STARS, films, ratings, people)
 
 
-def read_dat_layout(folder: Folder) -> Dataset:
+def read_dat_layout(folder: Folder) -> RatingSet:
     """ml-1m, ml-10m and MovieTweetings."""
     source = folder.need("movies.dat")
     items = folder.read(source, (FILM_ID, TITLE, GENRES), "::")
@@ -92,15 +92,15 @@ def read_dat_layout(folder: Folder) -> Dataset:
 def _assemble(
     folder: Folder,
     credit: str,
-    scale: Scale,
+    scale: RatingScale,
     films: dict[int, FilmRecord],
     ratings: pd.DataFrame,
     people: pd.DataFrame | None,
-) -> Dataset:
+) -> RatingSet:
     add_side_files(films, folder)
     tags, genome = read_tags(folder), read_genome(folder)
     add_tags(films, tags, genome)
     raters = None
     if people is not None and len(people):
         raters = by_rater(people.drop(columns="postcode", errors="ignore"), ratings)
-    return Dataset(folder.name, credit, scale, films, settled(ratings), tags, genome, raters)
+    return RatingSet(folder.name, credit, scale, films, settled(ratings), tags, genome, raters)

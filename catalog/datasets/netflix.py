@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from catalog.datasets.films import FILM_ID, TITLE, YEAR, add_side_files, films_in
 from catalog.datasets.folder import Folder
 from catalog.datasets.ratings import STARS, TIME, checked_ratings, settled
-from catalog.datasets.shape import WHOLE_STARS, Dataset, FilmRecord
+from catalog.datasets.shape import WHOLE_STARS, FilmRecord, RatingSet
 from catalog.importing.published import NETFLIX
 from catalog.tables import BadInput, Column, Source, kinds, read_table, refuse
 from jobs.progress import Progress, silent
@@ -21,7 +21,7 @@ def _customer_or_film(cells: pa.Array, faults: dict[str, str]) -> pa.Array:
 COLUMNS = (Column("rater", _customer_or_film, ("the id",)), STARS._replace(optional=True), TIME)
 
 
-def read_netflix(folder: Folder) -> Dataset:
+def read_netflix(folder: Folder) -> RatingSet:
     source = folder.need("movie_titles.txt", "movie_titles.csv")
     films = films_in(source, folder.read(source, (FILM_ID, YEAR, TITLE), ","))
     add_side_files(films, folder)
@@ -38,7 +38,7 @@ def read_netflix(folder: Folder) -> Dataset:
     if not parts:
         raise BadInput(folder.path, "no ratings: unpack training_set, or add combined_data_1.txt")
     ratings = pd.concat(parts, ignore_index=True).astype({"rater": "category"})
-    return Dataset(folder.name, NETFLIX, WHOLE_STARS, films, settled(ratings))
+    return RatingSet(folder.name, NETFLIX, WHOLE_STARS, films, settled(ratings))
 
 
 def _read_ratings(source: Source, films: dict[int, FilmRecord], progress: Progress) -> pd.DataFrame:

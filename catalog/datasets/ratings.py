@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from catalog.datasets.shape import FEWEST_STARS, HALF_STARS, MOST_STARS, Scale
+from catalog.datasets.shape import FEWEST_STARS, HALF_STARS, MOST_STARS, RatingScale
 from catalog.tables import Column, Source, kinds, read_table, refuse
 
 RATER = Column("rater", kinds.label, ("userId", "user", "customerId", "memberId", "viewerId"))
@@ -30,7 +30,7 @@ def read_pairs(path: Path | str) -> pd.DataFrame:
 
 
 def in_stars(
-    source: Source, table: pd.DataFrame, scale: Scale, column: str = "stars", hint: str = ""
+    source: Source, table: pd.DataFrame, scale: RatingScale, column: str = "stars", hint: str = ""
 ) -> np.ndarray:
     """Check a column of marks against its scale, and put it on 0.5 to 5."""
     # Longer scales often start at nought, which then counts as their lowest mark.
@@ -42,7 +42,7 @@ def in_stars(
 
 
 def checked_ratings(
-    source: Source, table: pd.DataFrame, scale: Scale, films: Collection[int], hint: str = ""
+    source: Source, table: pd.DataFrame, scale: RatingScale, films: Collection[int], hint: str = ""
 ) -> pd.DataFrame:
     """Put a table's marks in stars, and refuse ratings of films that the set does not list."""
     unknown = ~table["movie_id"].isin(list(films))

@@ -7,13 +7,13 @@ from catalog.datasets.folder import Folder, open_folder
 from catalog.datasets.movielens import read_100k_layout, read_csv_layout, read_dat_layout
 from catalog.datasets.netflix import read_netflix
 from catalog.datasets.research import read_book_crossing, read_ciao, read_yahoo
-from catalog.datasets.shape import HALF_STARS, Dataset, Scale
+from catalog.datasets.shape import HALF_STARS, RatingScale, RatingSet
 from catalog.tables import BadInput
 from jobs.progress import Progress, silent
 
 CSV_FILES = ("ratings.csv", "movies.csv", "films.csv")
 # The published layouts, each known by any one of its files.
-LAYOUTS: dict[tuple[str, ...], Callable[[Folder], Dataset]] = {
+LAYOUTS: dict[tuple[str, ...], Callable[[Folder], RatingSet]] = {
     ("u.data", "u.item"): read_100k_layout,
     ("ratings.dat", "movies.dat"): read_dat_layout,
     ("movie_titles.txt", "movie_titles.csv"): read_netflix,
@@ -24,8 +24,8 @@ LAYOUTS: dict[tuple[str, ...], Callable[[Folder], Dataset]] = {
 
 
 def read_dataset(
-    path: Path | str, *, scale: Scale | None = None, progress: Progress = silent
-) -> Dataset:
+    path: Path | str, *, scale: RatingScale | None = None, progress: Progress = silent
+) -> RatingSet:
     """Read a folder or ZIP in any known layout. `scale` is that of an operator's ratings.csv."""
     with open_folder(Path(path), progress) as folder:
         if folder.find(*CSV_FILES):

@@ -5,17 +5,17 @@ import pandas as pd
 
 from catalog.datasets.folder import Folder
 from catalog.datasets.ratings import MOVIE_ID, RATER, STARS, TIME, by_rater, in_stars, settled
-from catalog.datasets.shape import OUT_OF_TEN, WHOLE_STARS, Dataset, FilmRecord, Scale
+from catalog.datasets.shape import OUT_OF_TEN, WHOLE_STARS, FilmRecord, RatingScale, RatingSet
 from catalog.tables import Column, kinds
 
 UNTITLED = "it has no film titles"
-YAHOO_SCALE = Scale(1, 13)
+YAHOO_SCALE = RatingScale(1, 13)
 YAHOO_CRITERIA = [f"criterion_{number}" for number in range(1, 5)]  # the file does not name them
 ISBN = Column("isbn", headings=("ISBN",))
 PLAUSIBLE_AGES = (5, 100)
 
 
-def read_yahoo(folder: Folder) -> Dataset:
+def read_yahoo(folder: Folder) -> RatingSet:
     source = folder.need("data_movies.txt")
     criteria = [Column(name, kinds.number) for name in YAHOO_CRITERIA]
     table = folder.read(source, (RATER, *criteria, STARS, MOVIE_ID, Column("counter")), "\t")
@@ -23,7 +23,7 @@ def read_yahoo(folder: Folder) -> Dataset:
         name: in_stars(source, table, YAHOO_SCALE, name) for name in ["stars", *YAHOO_CRITERIA]
     }
     ratings = settled(table.assign(time=np.nan, **stars))
-    return Dataset(
+    return RatingSet(
         folder.name,
         "Yahoo! Movies multi-criteria ratings.",
         YAHOO_SCALE,
@@ -34,12 +34,12 @@ def read_yahoo(folder: Folder) -> Dataset:
     )
 
 
-def read_ciao(folder: Folder) -> Dataset:
+def read_ciao(folder: Folder) -> RatingSet:
     source = folder.need("movie-ratings.txt")
     columns = (RATER, MOVIE_ID, Column("genre"), Column("review"), STARS, TIME)
     table = folder.read(source, columns, ",")
     genres = dict(zip(table["movie_id"].tolist(), table["genre"].tolist(), strict=True))
-    return Dataset(
+    return RatingSet(
         folder.name,
         "CiaoDVD (Guo, Zhang, Thalmann and Yorke-Smith, 2014).",
         WHOLE_STARS,
@@ -49,14 +49,14 @@ def read_ciao(folder: Folder) -> Dataset:
     )
 
 
-def read_book_crossing(folder: Folder) -> Dataset:
+def read_book_crossing(folder: Folder) -> RatingSet:
     """Books stand in for films, numbered from 1, with the author as director."""
     source = folder.need("bx-ratings.csv")
     table = folder.read(source, (RATER, ISBN, Column("stars", kinds.number, ("Book-Rating",))))
     table = table[table["stars"] != 0]  # nought means read but not rated
     numbers, isbns = pd.factorize(table["isbn"])
     stars = in_stars(source, table, OUT_OF_TEN)
-    return Dataset(
+    return RatingSet(
         folder.name,
         "Book-Crossing (Ziegler, McNee, Konstan and Lausen, 2005).",
         OUT_OF_TEN,

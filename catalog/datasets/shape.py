@@ -10,7 +10,7 @@ FEWEST_STARS, MOST_STARS = 0.5, 5.0
 
 
 @dataclass(frozen=True)
-class Scale:
+class RatingScale:
     """The marks that a set's raters chose from."""
 
     low: float
@@ -32,9 +32,9 @@ class Scale:
         return np.maximum(stars, FEWEST_STARS).astype(np.float32, copy=False)
 
 
-HALF_STARS = Scale(0.5, 5)
-WHOLE_STARS = Scale(1, 5)
-OUT_OF_TEN = Scale(1, 10)
+HALF_STARS = RatingScale(0.5, 5)
+WHOLE_STARS = RatingScale(1, 5)
+OUT_OF_TEN = RatingScale(1, 10)
 
 
 @dataclass
@@ -58,12 +58,12 @@ class FilmRecord:
 
 
 @dataclass(frozen=True, eq=False)
-class Dataset:
+class RatingSet:
     """A set in memory. Every rated film is in `films`, and a rater rates a film once."""
 
     name: str
     credit: str
-    scale: Scale
+    scale: RatingScale
     films: dict[int, FilmRecord]  # by movie_id
     # rater (int32, from 0), movie_id, stars (0.5 to 5), time (Unix seconds or NaN); file order
     ratings: pd.DataFrame

@@ -9,7 +9,7 @@ from pathlib import Path
 from django.core.files import File
 
 from catalog import scheduling, signals
-from catalog.datasets import Dataset, Scale, read_dataset
+from catalog.datasets import RatingScale, RatingSet, read_dataset
 from catalog.datasets.folder import Folder, open_folder
 from catalog.enrichment import backlog
 from catalog.importing.consent import Consent, ConsentNeededError
@@ -81,9 +81,9 @@ def _import_set(job: Import, path: Path, progress: Progress) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _read(job: Import, path: Path, progress: Progress) -> Dataset:
+def _read(job: Import, path: Path, progress: Progress) -> RatingSet:
     if job.kind != Import.Kind.STARTER:
-        scale = Scale(job.highest_mark / 10, job.highest_mark) if job.highest_mark else None
+        scale = RatingScale(job.highest_mark / 10, job.highest_mark) if job.highest_mark else None
         return read_dataset(path, scale=scale, progress=progress)
     if not starter_is_installed():
         raise BadInput(job.source, HOW_TO_INSTALL)

@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from catalog.datasets import FilmRecord
-from catalog.matching import TitleIndex
+from catalog.matching import Fit, TitleIndex
 from catalog.models import Duplicate, Film
 from catalog.text.words import squash
 
@@ -92,6 +92,8 @@ def _same_title(
     proposals = []
     for movie_id, record in records.items():
         for match in index.matches([record.title, *record.other_titles], record.year):
+            if match.fit == Fit.SUBTITLE:
+                continue  # It may be a spin-off, and there is nobody to ask.
             # An undated film that was added before must be known again, whatever its namesakes.
             pks = [pk for pk in match.ids if rows[pk]["year"] == record.year] or match.ids
             # Namesakes of one year are the same film twice; those of different years are not.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, fields
 
 from catalog.community import rating_summaries
-from catalog.datasets import Dataset, FilmRecord
+from catalog.datasets import FilmRecord, RatingSet
 from catalog.importing.pairing import FilmRow, pair_films, pairing_rows
 from catalog.models import OWN_POSTER, CommunitySet, Edition, Film
 from catalog.models.films import links_to_films
@@ -37,7 +37,7 @@ class Plan:
         return pks
 
 
-def make_plan(dataset: Dataset) -> Plan:
+def make_plan(dataset: RatingSet) -> Plan:
     """A film's movie id, count and mean always come from the one set whose ratings are stored."""
     revision, community = Edition.current().revision, CommunitySet.current()
     replaces_set = len(dataset.ratings) > 0 or not (community and community.rating_count)
@@ -76,7 +76,7 @@ def _is_the_sites_own(row: FilmRow) -> bool:
 
 
 def _settle_duplicates(
-    dataset: Dataset, pairs: dict[int, int], rows: dict[int, FilmRow]
+    dataset: RatingSet, pairs: dict[int, int], rows: dict[int, FilmRow]
 ) -> dict[int, int]:
     """Let a film that the set lists only as its duplicate take that entry.
 

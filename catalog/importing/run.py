@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from django.db import transaction
 
 from catalog import community, signals
-from catalog.datasets import Dataset
+from catalog.datasets import RatingSet
 from catalog.importing.consent import Consent
 from catalog.importing.plan import Plan, make_plan
 from catalog.importing.writes import Writes
@@ -35,7 +35,7 @@ class ImportReport:
 
 
 def import_dataset(
-    dataset: Dataset, progress: Progress = silent, consent: Consent | None = None
+    dataset: RatingSet, progress: Progress = silent, consent: Consent | None = None
 ) -> ImportReport:
     """Add a set's films, and let any ratings that it has replace the community's.
 
@@ -62,7 +62,7 @@ def import_dataset(
 
 
 def _merge(
-    dataset: Dataset, incoming: CommunitySet, consent: Consent, progress: Progress
+    dataset: RatingSet, incoming: CommunitySet, consent: Consent, progress: Progress
 ) -> ImportReport:
     """Plan without a lock, then write in one transaction; plan again if a film was edited."""
     for _ in range(ATTEMPTS):

@@ -32,11 +32,6 @@ class Matches:
     exact: NDArray[np.bool_]  # the query is the film's title; these come first
 
 
-def suggest(prefix: str, limit: int) -> list[int]:
-    """Find films for a query that is still being typed."""
-    return search(prefix, limit, unfinished=True).ids.tolist()
-
-
 def search(
     query: str, limit: int, *, unfinished: bool = False, catalogue: CatalogueSnapshot | None = None
 ) -> Matches:

@@ -22,7 +22,7 @@ class MemberForm(forms.Form):
 
     def clean_member(self) -> Member:
         name = self.cleaned_data["member"]
-        if member := Member.objects.filter(username__iexact=name).first():
+        if member := Member.objects.named(name):
             return member
         raise forms.ValidationError("No member has that username.")
 

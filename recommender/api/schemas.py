@@ -4,11 +4,11 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Annotated, Literal
 
-from django.conf import settings
 from ninja import Field, Schema
 from pydantic import ConfigDict
 
 from accounts.feedback import Feedback
+from accounts.links import absolute_url
 from recommender.engine.serving.reasons import Kind
 from recommender.serving.cards import Card
 
@@ -89,7 +89,7 @@ class Film(Schema):
             genres=card.genres,
             imdb_id=imdb_id or None,
             tmdb_id=tmdb_id,
-            url=settings.SITE_URL + card.url,
+            url=absolute_url(card.url),
             average_stars=card.rating_mean,
             predicted_stars=round(float(pick.stars), 2) if pick else None,
             reason=reason,

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from catalog.datasets import Scale
+from catalog.datasets import RatingScale
 from catalog.tables import BadInput
 from jobs.commands import DatabaseCommand
 from jobs.progress import Progress, progress_bars, silent
@@ -52,7 +52,7 @@ class ExperimentCommand(DatabaseCommand):
     def read(self, progress: Progress, options: dict[str, Any]) -> sources.Source:
         path, highest, viewers = options["source"], options["scale"], options["viewers"]
         if path:
-            scale = Scale(highest / 10, highest) if highest else None
+            scale = RatingScale(highest / 10, highest) if highest else None
             source = sources.from_files(path, scale, progress)
         elif highest:
             raise BadExperiment("The site's ratings are in stars; leave out --scale.")

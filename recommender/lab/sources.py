@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from catalog import datasets
-from catalog.datasets.shape import HALF_STARS, Scale
+from catalog.datasets.shape import HALF_STARS, RatingScale
 from jobs.progress import Progress, silent
 from recommender.engine.arrays import Ints, Mask
 from recommender.engine.data.films import Films
 from recommender.engine.data.people import Person
 from recommender.engine.dataset import Dataset
-from recommender.serving.bridge import training_data
+from recommender.engine_inputs import training_data
 
 SITE = "this site"
 
@@ -22,7 +22,7 @@ SITE = "this site"
 class Source:
     name: str
     data: Dataset
-    scale: Scale = HALF_STARS
+    scale: RatingScale = HALF_STARS
     lines: Ints | None = None  # where each rating stands in its file
 
     def sampled(self, viewers: int, seed: int) -> "Source":
@@ -41,11 +41,11 @@ def from_site() -> Source:
     return Source(SITE, training_data())
 
 
-def from_files(path: Path, scale: Scale | None = None, progress: Progress = silent) -> Source:
+def from_files(path: Path, scale: RatingScale | None = None, progress: Progress = silent) -> Source:
     return from_dataset(datasets.read_dataset(path, scale=scale, progress=progress))
 
 
-def from_dataset(read: datasets.Dataset) -> Source:
+def from_dataset(read: datasets.RatingSet) -> Source:
     raters, movie_ids, stars, times = (
         read.ratings[name].to_numpy() for name in ("rater", "movie_id", "stars", "time")
     )

@@ -17,8 +17,8 @@ from jobs.models import UNFINISHED
 from recommender.engine.errors import BadBundle
 from recommender.engine.serving.bundle import from_bundle
 from recommender.engine.serving.model import Model
+from recommender.engine_inputs import untrained_model
 from recommender.models import TrainingRun
-from recommender.serving.bridge import untrained_model
 from recommender.training import publishing, scheduling
 
 logger = logging.getLogger(__name__)

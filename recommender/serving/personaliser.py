@@ -16,7 +16,7 @@ from recommender.engine.arrays import Ints, Mask
 from recommender.engine.history import Viewer
 from recommender.engine.lazy import lazy
 from recommender.engine.serving.recommender import Recommender
-from recommender.serving.bridge import recommender_for, viewer_of, viewer_of_guest
+from recommender.engine_inputs import recommender_for, viewer_of, viewer_of_guest
 from recommender.serving.live import Live, live_model
 
 

@@ -10,8 +10,9 @@ from typing import Any
 
 from django.db import transaction
 
-from accounts.models import Member, Opinion
+from accounts.models import Member
 from jobs.attempt import Attempt
+from recommender.engine_inputs import training_opinions
 from recommender.models import TrainingRun
 
 
@@ -40,6 +41,5 @@ def drop_marked_models() -> None:
 
 def _members_with_ratings() -> list[int]:
     """Locked, so that none is deleted between being found and being noted."""
-    read = Opinion.objects.filter(muted=False).exclude(thumb=Opinion.Thumb.NONE, stars=None)
-    members = Member.objects.filter(pk__in=read.values("member"))
+    members = Member.objects.filter(pk__in=training_opinions().values("member"))
     return list(members.select_for_update(no_key=True).values_list("pk", flat=True))

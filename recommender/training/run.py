@@ -11,9 +11,9 @@ from recommender.engine.serving.bundle import FORMAT
 from recommender.engine.training.pipeline import assemble
 from recommender.engine.training.plan import make_plan
 from recommender.engine.training.report import Report
+from recommender.engine_inputs import training_data
 from recommender.lab import findings, tunings
 from recommender.models import TrainingRun
-from recommender.serving.bridge import training_data
 from recommender.training import files, forgetting, publishing, scheduling, steps, vetting
 
 logger = logging.getLogger(__name__)

@@ -39,13 +39,13 @@ HISTORY = {
 
 
 @dataclass(frozen=True)
-class Stretch:
+class ListPage:
     film_ids: list[int]
     total: int
     next_cursor: str | None
 
 
-def stretch_of(member: Member, condition: Q, cursor: str) -> Stretch:
+def page_of(member: Member, condition: Q, cursor: str) -> ListPage:
     """The films after the cursor, latest first. A malformed cursor raises an error."""
     opinions = rest = member.opinions.filter(condition).order_by("-updated_at", "-pk")
     if cursor:
@@ -57,7 +57,7 @@ def stretch_of(member: Member, condition: Q, cursor: str) -> Stretch:
     if len(rows) > PAGE_LENGTH:
         _, updated_at, pk = rows[PAGE_LENGTH - 1]
         next_cursor = f"{updated_at.isoformat()}_{pk}"
-    return Stretch([row[0] for row in rows[:PAGE_LENGTH]], opinions.count(), next_cursor)
+    return ListPage([row[0] for row in rows[:PAGE_LENGTH]], opinions.count(), next_cursor)
 
 
 def liked_films(personaliser: Personaliser) -> list[int]:
@@ -69,11 +69,9 @@ def liked_films(personaliser: Personaliser) -> list[int]:
 @require_safe
 @members_only
 def watchlist(request: MemberRequest) -> HttpResponse:
-    stretch = _stretch(request, WATCHLIST)
-    cards = explained_cards(Personaliser(request.user), "watchlist", stretch.film_ids)
-    return render_page(
-        request, "pages/watchlist.html", {"stretch": stretch, "cards": cards}, "more"
-    )
+    page = _page(request, WATCHLIST)
+    cards = explained_cards(Personaliser(request.user), "watchlist", page.film_ids)
+    return render_page(request, "pages/watchlist.html", {"page": page, "cards": cards}, "more")
 
 
 @require_safe
@@ -82,14 +80,14 @@ def history(request: MemberRequest) -> HttpResponse:
     show = request.GET.get("show", "")
     if show not in HISTORY:
         raise Http404
-    stretch = _stretch(request, HISTORY[show].condition)
-    cards = plain_cards(Personaliser(request.user), stretch.film_ids).values()
-    context = {"stretch": stretch, "cards": cards, "tabs": HISTORY, "show": show}
+    page = _page(request, HISTORY[show].condition)
+    cards = plain_cards(Personaliser(request.user), page.film_ids).values()
+    context = {"page": page, "cards": cards, "tabs": HISTORY, "show": show}
     return render_page(request, "pages/history.html", context, "more")
 
 
-def _stretch(request: MemberRequest, condition: Q) -> Stretch:
+def _page(request: MemberRequest, condition: Q) -> ListPage:
     try:
-        return stretch_of(request.user, condition, request.GET.get("after", ""))
+        return page_of(request.user, condition, request.GET.get("after", ""))
     except (ValueError, OverflowError) as error:
         raise BadRequest("That is not a place in the list.") from error

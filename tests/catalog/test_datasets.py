@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from catalog.datasets import FilmRecord, Scale, read_dataset
+from catalog.datasets import FilmRecord, RatingScale, read_dataset
 from catalog.tables import BadInput
 
 CSV = {
@@ -69,7 +69,7 @@ def test_an_operators_own_columns_and_scale(make_folder):
     )
     with pytest.raises(BadInput, match=r"line 2: rating 7 is outside 0\.5 to 5.*--scale 10"):
         read_dataset(folder)
-    dataset = read_dataset(folder, scale=Scale(1, 10))
+    dataset = read_dataset(folder, scale=RatingScale(1, 10))
     genres = ["Giallo", "Sci-Fi"]
     assert dataset.films[1] == FilmRecord("Fog", year=2021, genres=genres, runtime=95, imdb_id=42)
     assert dataset.ratings["stars"].tolist() == [3.5, 0.5]

@@ -56,6 +56,12 @@ def test_a_new_set_merges_by_title_and_year_whatever_its_ids(load):
     assert CommunitySet.objects.count() == 1
 
 
+def test_a_spin_off_does_not_take_over_the_film_of_its_name(load):
+    load("1,Thor (2011),Action,\n", "a,1,4,10\n")
+    load("7,Thor: Tales of Asgard (2011),Animation,\n", "a,7,2,10\n")
+    assert pks().keys() == {"Thor", "Thor: Tales of Asgard"}
+
+
 def test_an_outside_id_outweighs_the_title(load):
     load("1,Ansiktet (1958),,42\n2,Emma (1996),,43\n")
     before = pks()

@@ -10,7 +10,7 @@ from catalog.models import Film, Search, Sources
 from catalog.search import search
 from catalog.services.wikimedia import wikidata
 from catalog.signals import Wanted
-from recommender.serving.bridge import training_data, viewer_of
+from recommender.engine_inputs import training_data, viewer_of
 from tests.catalog.wikimedia import claim, date
 
 YEAR = timezone.now().year

@@ -3,8 +3,8 @@ import pytest
 from accounts.models import Member, Opinion
 from catalog.models import Film
 from jobs.models import State
+from recommender.engine_inputs import training_data
 from recommender.models import TrainingRun
-from recommender.serving.bridge import training_data
 from recommender.tasks import retrain_if_changed
 from recommender.training import files, publishing, scheduling
 

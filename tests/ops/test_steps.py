@@ -8,8 +8,8 @@ from recommender.engine.parts import Blend, Recipe, use
 from recommender.engine.recipes import RECIPES
 from recommender.engine.training.pipeline import fit_steps
 from recommender.engine.training.plan import Plan, Step
+from recommender.engine_inputs import training_data
 from recommender.models import TrainingRun, TrainingStep
-from recommender.serving.bridge import training_data
 from recommender.training import steps
 from tests.engine import planted
 

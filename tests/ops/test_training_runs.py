@@ -10,9 +10,9 @@ from jobs import queueing
 from jobs.models import State
 from recommender.engine.errors import CannotTrain
 from recommender.engine.recipes import DEFAULT
+from recommender.engine_inputs import viewer_of
 from recommender.models import TrainingRun
 from recommender.serving import live
-from recommender.serving.bridge import viewer_of
 from recommender.training import files, publishing, scheduling
 from tests.servers import manage
 

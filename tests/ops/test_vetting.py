@@ -14,8 +14,8 @@ from recommender.engine.recipes import DEFAULT, RECIPES
 from recommender.engine.training import replay
 from recommender.engine.training.plan import Step
 from recommender.engine.training.report import ENSEMBLE, POPULARITY
+from recommender.engine_inputs import training_data
 from recommender.models import TrainingRun
-from recommender.serving.bridge import training_data
 from recommender.serving.live import live_model
 from recommender.training import vetting
 from recommender.training.foreground import train_now

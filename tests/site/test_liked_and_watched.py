@@ -8,7 +8,7 @@ from accounts.models.opinions import WATCHED
 from catalog.models import Film
 from catalog.snapshot import catalogue_snapshot
 from recommender.engine.data import scale
-from recommender.serving.bridge import training_data, viewer_of
+from recommender.engine_inputs import training_data, viewer_of
 from recommender.web.own_lists import HISTORY
 from recommender.web.taste.watched import watched_films
 from tests.site.helpers import htmx, shown

@@ -2,11 +2,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandError
 
 from accounts.history import files, uploads
 from accounts.history.entries import Unreadable
+from accounts.links import absolute_url
 from accounts.management.member_command import MemberCommand
 from accounts.models import HistoryImport, ImportedFilm
 from jobs import running
@@ -53,5 +53,5 @@ class Command(MemberCommand):
             self.stdout.write(f"{status.label}: {counts[status]:,}")
         for row in job.films.exclude(reason="")[:MOST_LISTED]:
             self.stdout.write(f"  {row}: {row.reason}" if str(row) else f"  {row.reason}")
-        page = settings.SITE_URL + job.get_absolute_url()
+        page = absolute_url(job.get_absolute_url())
         self.stdout.write(f"{job.member} can review or undo it at {page}")

@@ -52,3 +52,11 @@ def test_two_films_that_fit_one_equally_well_are_both_asked_about(statuses, memb
 def test_one_film_with_and_without_its_id_is_not_asked_about(statuses, member):
     assert statuses(IMDB + "tt0113277,8,,La sfida,,,1995\n,8,,Heat,,,1995") == ["matched"] * 2
     assert stars_of(member) == {"Heat": 4}
+
+
+def test_a_second_address_in_a_later_import_is_asked_about(statuses, member):
+    first = RATINGS + "2020-01-01,Fargo,1996,a,4"
+    assert statuses(first) == ["matched"]
+    assert statuses(RATINGS + "2021-01-01,Fargo,1996,b,1") == ["choice"]
+    assert statuses(first) == ["matched"]
+    assert stars_of(member) == {"Fargo": 4}

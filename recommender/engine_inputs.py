@@ -69,14 +69,17 @@ def recommender_for(model: Model, viewer: Viewer) -> Recommender:
     )
 
 
+def training_opinions() -> QuerySet[Opinion]:
+    return Opinion.objects.filter(muted=False).exclude(thumb=Opinion.Thumb.NONE, stars=None)
+
+
 def training_data() -> Dataset:
     """The community's ratings and the members' ratings, under anonymous row numbers."""
     from catalog.community import load_ratings
 
     community = load_ratings()
-    opinions = Opinion.objects.filter(muted=False).exclude(thumb=Opinion.Thumb.NONE, stars=None)
     columns = "member_id", "film_id", "thumb", "stars", EpochSeconds("rated_at"), *CRITERIA
-    table = _float_table(opinions, *columns)
+    table = _float_table(training_opinions(), *columns)
     member_ids, rated, thumbs, given, dates = table.T[:5]
     members = {
         "rater": -member_ids,

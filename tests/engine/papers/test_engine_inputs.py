@@ -2,7 +2,7 @@ import numpy as np
 
 from accounts.models import Opinion
 from catalog.models import Film
-from recommender.serving.bridge import training_data, viewer_of
+from recommender.engine_inputs import training_data, viewer_of
 
 
 def test_without_criteria_scores_the_engine_is_given_none(catalogue, member):
