@@ -1,7 +1,5 @@
 """The community's ratings: one Parquet file, keyed by the set's own film ids."""
 
-from __future__ import annotations
-
 import hashlib
 import tempfile
 from collections.abc import Mapping, Sequence

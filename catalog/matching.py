@@ -1,13 +1,11 @@
 """Finds a film by title and year, however the title was spelt."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from rapidfuzz import fuzz, process
 
@@ -60,7 +58,7 @@ class TitleIndex:
         self._parts: Filed = defaultdict(dict)
 
     @classmethod
-    def of_catalogue(cls) -> TitleIndex:
+    def of_catalogue(cls) -> Self:
         index = cls()
         for pk, title, others, year in Film.objects.values_list(
             "pk", "title", "other_titles", "year"

@@ -1,7 +1,5 @@
 """Makes two entries for the same film into one."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from django.db import IntegrityError, transaction

@@ -1,7 +1,5 @@
 """Starts and stops the catalogue's jobs, for admin, the commands and the schedule alike."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from datetime import timedelta
 

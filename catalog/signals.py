@@ -1,7 +1,5 @@
 """What the catalogue tells the apps above it. They connect in their `AppConfig.ready`."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from django.db import transaction

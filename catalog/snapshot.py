@@ -1,7 +1,5 @@
 """The whole catalogue as numpy columns, cached in each process."""
 
-from __future__ import annotations
-
 import json
 import threading
 from collections.abc import Callable, Hashable, Iterable

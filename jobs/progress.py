@@ -1,7 +1,5 @@
 """How long jobs say where they are, and how a terminal shows it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 

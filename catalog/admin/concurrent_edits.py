@@ -4,8 +4,6 @@ Each field carries a digest of the value that it was opened with. Django's `show
 has the same aim, but forgets an empty list or a split date when the form comes back with an error.
 """
 
-from __future__ import annotations
-
 import hashlib
 from typing import Any
 
@@ -18,7 +16,7 @@ from django.utils.safestring import SafeString
 class TrackedField(forms.BoundField):
     """Compares three values: the one opened, the one submitted, and the one stored now."""
 
-    form: ConcurrentEditsForm
+    form: "ConcurrentEditsForm"
 
     @property
     def is_tracked(self) -> bool:

@@ -1,7 +1,5 @@
 """The form on which admins add and edit films."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

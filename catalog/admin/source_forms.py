@@ -1,7 +1,5 @@
 """The forms of the sources page. The commands check their options with the same ones."""
 
-from __future__ import annotations
-
 import zipfile
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The one page from which an admin grows the catalogue."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from django.contrib import admin, messages

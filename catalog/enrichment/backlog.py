@@ -1,7 +1,5 @@
 """What is waiting to be fetched. It is read from the films, so any job can carry on from any."""
 
-from __future__ import annotations
-
 import hashlib
 from datetime import timedelta
 from typing import Any

@@ -1,7 +1,5 @@
 """The work of an `Update`, in a worker or in the foreground."""
 
-from __future__ import annotations
-
 from datetime import timedelta
 
 from django.conf import settings

@@ -1,7 +1,5 @@
 """Writes what was found. It fills gaps only: a set's word and an admin's both stand."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 
 from django.db import transaction

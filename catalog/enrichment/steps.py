@@ -1,7 +1,5 @@
 """The three kinds of look-up. Each saves batch by batch, and returns a line for the report."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from time import sleep

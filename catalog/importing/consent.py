@@ -1,7 +1,5 @@
 """An import removes nothing, unless an admin has been told the numbers and has agreed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypedDict
 
@@ -32,7 +30,7 @@ class Consent:
     most_removed: int = 0  # of the films that the set does not list
     films_only: bool = False  # the set's own ratings are left out
 
-    def check(self, plan: Plan, incoming: CommunitySet) -> None:
+    def check(self, plan: "Plan", incoming: "CommunitySet") -> None:
         if (old := plan.community) is None:
             return
         loses_ratings = plan.replaces_set and old.rating_count

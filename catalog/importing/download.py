@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 import hashlib
 from datetime import timedelta
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The work of an `Import`, in a worker or in the foreground."""
 
-from __future__ import annotations
-
 import logging
 import shutil
 from pathlib import Path

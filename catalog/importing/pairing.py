@@ -1,7 +1,5 @@
 """Decides which of a set's films the catalogue already has."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """Works out an import's changes to the catalogue, without making any."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields
 
 from catalog.community import rating_summaries

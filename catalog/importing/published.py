@@ -1,7 +1,5 @@
 """Public rating sets: their terms, and those that can be downloaded by name."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 HOME = "https://files.grouplens.org/datasets/movielens"

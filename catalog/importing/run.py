@@ -1,7 +1,5 @@
 """Imports a set that has been read, wholly or not at all."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from django.db import transaction

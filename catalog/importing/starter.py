@@ -1,7 +1,5 @@
 """The first catalogue of a new site."""
 
-from __future__ import annotations
-
 import logging
 from importlib.util import find_spec
 

@@ -3,8 +3,6 @@
 The ORM's bulk methods would spend most of the transaction in Python, preparing values.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """What the catalogue's commands share: running a job here, with no worker, and checking options."""
 
-from __future__ import annotations
-
 from argparse import ArgumentTypeError
 from collections.abc import Mapping
 from typing import Any, TypeVar

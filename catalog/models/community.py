@@ -1,7 +1,5 @@
 """The community set, and its films that an admin has merged into others."""
 
-from __future__ import annotations
-
 from django.db import models
 
 from catalog.models.films import TITLE_LENGTH, Film
@@ -24,7 +22,7 @@ class CommunitySet(models.Model):
         return self.name
 
     @classmethod
-    def current(cls) -> CommunitySet | None:
+    def current(cls) -> "CommunitySet | None":
         return cls.objects.last()
 
 

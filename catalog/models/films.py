@@ -1,7 +1,5 @@
 """Films, and a record of when they last changed."""
 
-from __future__ import annotations
-
 import re
 import time
 from typing import Any
@@ -31,11 +29,11 @@ class Edition(models.Model):
         return f"Revision {self.revision}"
 
     @classmethod
-    def current(cls) -> Edition:
+    def current(cls) -> "Edition":
         return cls.objects.filter(pk=1).first() or cls(pk=1)
 
     @classmethod
-    def lock(cls) -> Edition:
+    def lock(cls) -> "Edition":
         """Keep the catalogue's other writers waiting until the transaction ends."""
         return cls.objects.select_for_update().get_or_create(pk=1)[0]
 
@@ -72,7 +70,7 @@ class FilmQuerySet(models.QuerySet["Film"]):
     delete.queryset_only = True  # type: ignore[attr-defined]  # no Film.objects.delete()
 
 
-def _address(help_text: str) -> models.CharField[str, str]:
+def _address(help_text: str) -> "models.CharField[str, str]":
     return models.CharField(
         max_length=URL_LENGTH, blank=True, default="", db_default="", help_text=help_text
     )

@@ -1,7 +1,5 @@
 """Where the catalogue may draw from, and the background jobs that fill it."""
 
-from __future__ import annotations
-
 from datetime import timedelta
 from pathlib import PurePath
 from typing import Any
@@ -35,11 +33,11 @@ class Sources(models.Model):
         return "Sources"
 
     @classmethod
-    def current(cls) -> Sources:
+    def current(cls) -> "Sources":
         return cls.objects.filter(pk=1).first() or cls(pk=1)
 
     @classmethod
-    def lock(cls) -> Sources:
+    def lock(cls) -> "Sources":
         return cls.objects.select_for_update().get_or_create(pk=1)[0]
 
     @classmethod
@@ -61,7 +59,7 @@ class Search(models.Model):
         return self.digest
 
 
-def _upload_path(job: Import, name: str) -> str:
+def _upload_path(job: "Import", name: str) -> str:
     return f"uploads/{uuid4().hex}/{PurePath(name).name[-100:]}"
 
 

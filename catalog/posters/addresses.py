@@ -1,7 +1,5 @@
 """Which posters are known by an address, in details.csv or on Wikipedia, and may be fetched."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from django.db.models import Case, F, Q, QuerySet, Value, When

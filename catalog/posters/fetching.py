@@ -1,7 +1,5 @@
 """Fetches the posters that are waiting."""
 
-from __future__ import annotations
-
 import logging
 
 from catalog.models import OWN_POSTER, Film, Sources

@@ -1,7 +1,5 @@
 """Posters that an operator supplies as files."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 import zipfile

@@ -1,7 +1,5 @@
 """Checks an image, and makes a copy in a title card's shape. The original bytes are not kept."""
 
-from __future__ import annotations
-
 from io import BytesIO
 
 from PIL import Image, ImageFilter, ImageOps

@@ -1,7 +1,5 @@
 """Puts a stored poster on a page."""
 
-from __future__ import annotations
-
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpRequest
 from django.urls import reverse

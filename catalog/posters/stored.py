@@ -1,7 +1,5 @@
 """Posters in Django's storage."""
 
-from __future__ import annotations
-
 import hashlib
 from datetime import timedelta
 

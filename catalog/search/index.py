@@ -1,10 +1,8 @@
 """An inverted index over some films, held as plain arrays."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +21,7 @@ class Index:
     titles: Postings  # whole titles
 
     @classmethod
-    def build(cls, films: Iterable[Mapping[str, Any]]) -> Index:
+    def build(cls, films: Iterable[Mapping[str, Any]]) -> Self:
         """Index films given as dictionaries of FILM_FIELDS."""
         stamps, terms, titles = [], PostingsBuilder(), PostingsBuilder()
         for position, film in enumerate(films):

@@ -1,11 +1,10 @@
 """The index's words and titles. As Python strings they would outweigh everything else in it."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +29,7 @@ class Keys:
     letters: NDArray[np.uint32]
 
     @classmethod
-    def of(cls, keys: Sequence[str]) -> Keys:
+    def of(cls, keys: Sequence[str]) -> Self:
         """Take keys that are sorted and distinct."""
         encoded = [_encode(key) for key in keys]
         typable = [number for number, key in enumerate(keys) if not is_pair(key)]

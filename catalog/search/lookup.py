@@ -1,7 +1,5 @@
 """Looks a query up in the index. Every result is an array with one value per snapshot row."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Sequence
 

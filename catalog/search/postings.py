@@ -1,7 +1,5 @@
 """For each key, the films that have it and its weight in each."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Puts whole-title matches and keyword matches in one order."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

@@ -3,8 +3,6 @@
 Imports and the worker build the large index. A viewer's request only ever builds the small one.
 """
 
-from __future__ import annotations
-
 import logging
 import time
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """What a film is found by, and how much each of its terms weighs."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence

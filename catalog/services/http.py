@@ -1,7 +1,5 @@
 """The one way out to other hosts: verified TLS, allowed origins only, bounded size and time."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Wikimedia's rules for robots: say who you are, ask serially and slowly, and wait when told."""
 
-from __future__ import annotations
-
 import json
 import time
 from collections.abc import Callable, Iterator, Sequence

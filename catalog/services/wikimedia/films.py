@@ -1,7 +1,5 @@
 """From what the site knows of a film to what Wikimedia says of it."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from typing import Any
 

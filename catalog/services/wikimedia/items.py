@@ -1,7 +1,5 @@
 """Reads a film from a Wikidata entity's JSON, in which any part may be missing."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import Any

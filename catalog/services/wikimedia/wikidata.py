@@ -1,7 +1,5 @@
 """Finds films on Wikidata. The queries use nothing that only one SPARQL engine has."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator

@@ -1,7 +1,5 @@
 """The opening of a film's English article, and the address of its image."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
