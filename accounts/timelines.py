@@ -18,6 +18,7 @@ from accounts.models import Edit, ImportedFilm, Member, Opinion
 
 BATCH = 500
 NOTHING = DatedFeedback()
+FLAGS = {"watchlist", "dismissed"}
 
 
 class Kind(Enum):
@@ -34,14 +35,20 @@ class Event(NamedTuple):
 
 def replay(events: Collection[Event]) -> DatedFeedback:
     held = NOTHING
+    # Flags that the member took off themselves. One that a viewing cleared is not restored.
+    unflagged: set[str] = set()
     for at, kind, fields in sorted(events, key=lambda event: event.at):
         given = DatedFeedback.from_json(fields)
         if kind is Kind.EDIT:
             held = _edited(held, {name: getattr(given, name) for name in fields}, at)
+            outdates_flags = given.settled or given.watchlist
+            unflagged = set() if outdates_flags else unflagged | (fields.keys() & FLAGS)
         elif held is NOTHING:
-            held = given
+            held, unflagged = given, set()
         else:
             held = merge(held, given) if kind is Kind.IMPORT else fill_gaps(held, given)
+            if not (held.watchlist or held.dismissed):
+                held = held.edited({flag: getattr(given, flag) for flag in unflagged})
     if held is NOTHING or held.updated_at:
         return held
     # Only now, so that a row with no date counts as older than any that has one.

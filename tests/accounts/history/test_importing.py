@@ -415,3 +415,22 @@ def test_uploads_at_once_cannot_pass_the_limit(member):
 
     with ThreadPoolExecutor(8) as pool:
         assert sum(pool.map(upload, range(8))) == HistoryImport.objects.count() == 5
+
+
+@pytest.mark.parametrize("since", ["", "Dune,2021,5,,,\n"], ids=["same", "newer"])
+@pytest.mark.parametrize(
+    ("flag", "marks", "clear"),
+    [("watchlist", "1,", Tap.UNWATCHLIST), ("dismissed", ",1", Tap.UNDISMISS)],
+)
+def test_importing_again_restores_a_watched_films_flag_unless_a_later_viewing_cleared_it(
+    bring, member, films, since, flag, marks, clear
+):
+    content = "title,year,stars,seen,watchlist,dismissed\n"
+    content += f"Heat,1995,4,1,{marks}\nFargo,1996,4,1,{marks}\nAmelie,2001,4,1,{marks}\n"
+    bring(content)
+    for key, taps in {"heat": [clear], "fargo": [Tap.LIKE], "amelie": [clear, Tap.LIKE]}.items():
+        for each in taps:
+            tap(member, films[key], each)
+    assert not member.opinions.filter(**{flag: True})
+    bring(content + since)
+    assert member.opinions.get(**{flag: True}).film == films["heat"]
