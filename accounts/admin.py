@@ -7,7 +7,7 @@ from allauth.socialaccount import admin as _registers_its_models  # noqa: F401
 from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.forms import UserChangeForm
+from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
 from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -53,9 +53,19 @@ class MemberForm(ConcurrentEditsForm, UserChangeForm):
         return super().clean()
 
 
+class PasswordForm(AdminPasswordChangeForm):
+    def clean_usable_password(self) -> str:
+        choice: str = self.cleaned_data["usable_password"]
+        is_linked = SocialAccount.objects.filter(user=self.user).exists()
+        if choice == "false" and self.user in Member.objects.admins() and not is_linked:
+            raise ValidationError("This admin has no linked login, and so would be locked out.")
+        return choice
+
+
 @admin.register(Member)
 class MemberAdmin(auth_admin.UserAdmin):
     form = MemberForm
+    change_password_form = PasswordForm
     actions = ["issue_reset_link"]
     list_display = ["username", "email", "is_staff", "date_joined", "last_login"]
     fieldsets = [*(auth_admin.UserAdmin.fieldsets or ()), ("Taste", {"fields": [*TASTE]})]

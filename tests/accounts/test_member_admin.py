@@ -131,3 +131,18 @@ def test_staff_who_may_edit_groups_cannot_give_them_permissions(clerk, member):
     form = {"name": "Renamed", "permissions": Permission.objects.get(codename="invite").pk}
     clerk.post(f"/admin/auth/group/{group.pk}/change/", form)
     assert not Group.objects.get(name="Renamed").permissions.exists()
+
+
+def test_an_admins_only_way_in_cannot_be_disabled(admin_client, admin_user, member):
+    def disable_password(of):
+        form = {"usable_password": "false", "unset-password": "1"}
+        response = admin_client.post(f"{MEMBERS}{of.pk}/password/", form)
+        of.refresh_from_db()
+        return response
+
+    assert "would be locked out" in disable_password(admin_user).text
+    disable_password(member)
+    assert admin_user.has_usable_password() and not member.has_usable_password()
+    admin_user.socialaccount_set.create(provider="sso", uid="1")
+    disable_password(admin_user)
+    assert not admin_user.has_usable_password()
