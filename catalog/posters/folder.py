@@ -23,6 +23,7 @@ from catalog.text.titles import parse_title
 MAC_METADATA = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$)")
 NAMED_BY_FOLDER = ("poster", "cover", "folder")  # as media servers keep them: Heat/poster.jpg
 ADVICE = "Add the year, or name it by id, like tt0113277 or movieId-6"
+FEWEST_NUMBERED = 5  # files, for their numbers to be taken as movie ids
 MOST_NAMED = 10  # of the files that were used
 
 
@@ -32,8 +33,10 @@ def import_posters(folder: Folder, of_set: Mapping[int, FilmRecord] | None = Non
     Posters that come with a set go by that set's movie ids, and yield to an admin's edits.
     """
     files, finder = _files(folder.path), FilmFinder(of_set)
-    # Beside Heat.jpg, 1917.jpg is likelier a film that the catalogue lacks than a movie id.
-    by_title = not of_set and any(finder.is_bare_title(PurePosixPath(path).stem) for path in files)
+    # Alone, or beside Heat.jpg, 1917.jpg is likelier a film that the catalogue lacks than an id.
+    names = [PurePosixPath(path).stem for path in files]
+    are_few = sum(map(str.isdecimal, names)) < FEWEST_NUMBERED
+    by_title = not of_set and (are_few or any(map(finder.is_bare_title, names)))
     used: dict[int, str] = {}
     problems, by_number = [], []
     for done, (path, file) in enumerate(files.items(), 1):

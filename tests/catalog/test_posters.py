@@ -37,10 +37,10 @@ def test_files_find_their_films_and_a_bad_one_stops_nothing(load, command, make_
     load("1,Heat (1995),,\n2,Fargo (1996),,42\n3,Ran (1985),,\n4,Up (2009),,\n")
     revision = Edition.current().revision
     files = {
-        "1.JPG": picture("red", kind="JPEG"),
+        "movieId-1.JPG": picture("red", kind="JPEG"),
         "tt0000042.png": picture("green"),
         "ran (1985).webp": picture("blue", (900, 600), "WEBP"),
-        "4.png": b"<svg onload='alert(1)'/>",
+        "movieId-4.png": b"<svg onload='alert(1)'/>",
         "Nothing (2001).png": picture(),
     }
     printed = command("import_posters", make_folder(files))
@@ -60,9 +60,22 @@ def test_a_name_that_fits_two_films_is_reported_and_not_guessed(load, command, m
     assert "10.png could be a title, or the movieId of Up (2009)" in printed
     assert list(map(colour_of, ["Quiz Show", "300", "1917"])) == [None, None, "green"]
     files = {"movieId-300.png": picture("red"), "300 (2007).png": picture("blue")}
-    printed = command("import_posters", make_folder(files | {"10.png": picture()}))
-    assert "10.png was read as the movieId of Up (2009)" in printed
+    command("import_posters", make_folder(files))
     assert list(map(colour_of, ["Quiz Show", "300"])) == ["red", "blue"]
+
+
+def test_a_number_is_a_movie_id_only_among_other_numbers(load, command, make_folder):
+    load("1917,Armageddon (1998),,\n1,Heat (1995),,\n")
+
+    def report_on(*names):
+        files = {f"{name}.png": picture("green") for name in names}
+        return command("import_posters", make_folder(files))
+
+    for others in ([], ["Heat (1995)", 2012], ["Heat", 2, 3, 4, 5]):
+        assert "1917.png could be a title, or the movieId of Arm" in report_on(1917, *others)
+    assert colour_of("Armageddon") is None
+    assert "1917.png was read as the movieId of Armageddon" in report_on(1917, 2, 3, 4, 5)
+    assert colour_of("Armageddon") == "green"
 
 
 @pytest.mark.parametrize("is_zipped", [True, False])
@@ -126,7 +139,7 @@ def test_a_full_disk_is_not_blamed_on_the_folder(db, command, make_folder, monke
     Film.objects.create(title="Heat", community_id=1)
     monkeypatch.setattr(default_storage, "save", fill_up)
     with pytest.raises(CommandError, match=r"^The disk is full"):
-        command("import_posters", make_folder({"1.png": picture()}))
+        command("import_posters", make_folder({"Heat.png": picture()}))
 
 
 @pytest.mark.parametrize(
