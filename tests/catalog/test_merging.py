@@ -1,8 +1,10 @@
 from dataclasses import asdict
 from datetime import UTC, datetime
+from importlib import import_module
 from itertools import pairwise, permutations
 
 import pytest
+from django.apps import apps
 from django.core.management import CommandError
 from django.urls import reverse
 
@@ -94,6 +96,13 @@ def test_a_rater_of_several_entries_counts_once_through_any_chain_of_merges(load
     assert (kept.rating_count, kept.rating_mean) == (3, 3)
     load(movies, ratings)
     assert Film.objects.values_list("rating_count", "rating_mean").get() == (3, 3)
+
+
+def test_an_upgrade_recounts_films_whose_shared_raters_the_first_release_counted_twice(twins):
+    merge(twins)
+    Film.objects.update(rating_count=3, rating_mean=4)
+    import_module("catalog.migrations.0003_recount_merged_films").recount(apps, None)
+    assert Film.objects.values_list("rating_count", "rating_mean").get() == (2, 5)
 
 
 def test_an_admins_work_on_the_duplicate_outranks_what_was_imported(twins, load, command):
