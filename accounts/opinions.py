@@ -66,7 +66,7 @@ def _record(member: Member, film_id: int, tap: Tap | Fields) -> Change:
     before = _undated(timeline.stored)
     wanted = before.fields_set_by(tap)
     after = before.edited(wanted)
-    earlier = [event for event in timeline.events if event.kind is timelines.Kind.EDIT]
+    earlier = [event for event in timeline.events if event.kind is timelines.EventKind.EDIT]
     # A tap that agrees with an import changes nothing, but it must outlast that import.
     is_imported = len(earlier) < len(timeline.events)
     if after == before and (not is_imported or (earlier and earlier[-1].fields == wanted)):

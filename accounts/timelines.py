@@ -21,7 +21,7 @@ NOTHING = DatedFeedback()
 FLAGS = {"watchlist", "dismissed"}
 
 
-class Kind(Enum):
+class EventKind(Enum):
     EDIT = auto()  # by the member: it sets its fields
     IMPORT = auto()  # of a row: the newer of it and the opinion stands
     REPEAT = auto()  # of the same row: it only restores what was cleared
@@ -29,7 +29,7 @@ class Kind(Enum):
 
 class Event(NamedTuple):
     at: datetime
-    kind: Kind
+    kind: EventKind
     fields: Fields  # of a DatedFeedback, as JSON
 
 
@@ -39,14 +39,14 @@ def replay(events: Collection[Event]) -> DatedFeedback:
     unflagged: set[str] = set()
     for at, kind, fields in sorted(events, key=lambda event: event.at):
         given = DatedFeedback.from_json(fields)
-        if kind is Kind.EDIT:
+        if kind is EventKind.EDIT:
             held = _edited(held, {name: getattr(given, name) for name in fields}, at)
             outdates_flags = given.settled or given.watchlist
             unflagged = set() if outdates_flags else unflagged | (fields.keys() & FLAGS)
         elif held is NOTHING:
             held, unflagged = given, set()
         else:
-            held = merge(held, given) if kind is Kind.IMPORT else fill_gaps(held, given)
+            held = merge(held, given) if kind is EventKind.IMPORT else fill_gaps(held, given)
             if not (held.watchlist or held.dismissed):
                 held = held.edited({flag: getattr(given, flag) for flag in unflagged})
     if held is NOTHING or held.updated_at:
@@ -79,7 +79,7 @@ class Timeline:
 
     def edit(self, member_id: int, film_id: int, fields: Fields) -> Edit:
         """Adds an edit, and gives its row to be saved."""
-        self.events.append(event := Event(self.next_moment, Kind.EDIT, fields))
+        self.events.append(event := Event(self.next_moment, EventKind.EDIT, fields))
         return Edit(member_id=member_id, film_id=film_id, fields=fields, made_at=event.at)
 
 
@@ -152,11 +152,11 @@ def _read(member_id: int, film_ids: Collection[int]) -> dict[int, Timeline]:
             timelines[film_id].stored = DatedFeedback(*values)
         edits = Edit.objects.filter(member=member_id, film__in=batch)
         for film_id, at, fields in edits.values_list("film_id", "made_at", "fields"):
-            timelines[film_id].events.append(Event(at, Kind.EDIT, fields))
+            timelines[film_id].events.append(Event(at, EventKind.EDIT, fields))
         rows = ImportedFilm.objects.filter(source__member=member_id, film__in=batch)
         columns = ("film_id", "matched_at", "source__repeated_at", "feedback")
         for film_id, at, again, fields in rows.values_list(*columns):
-            timelines[film_id].events.append(Event(at, Kind.IMPORT, fields))
+            timelines[film_id].events.append(Event(at, EventKind.IMPORT, fields))
             if again and again > at:
-                timelines[film_id].events.append(Event(again, Kind.REPEAT, fields))
+                timelines[film_id].events.append(Event(again, EventKind.REPEAT, fields))
     return timelines

@@ -60,9 +60,9 @@ def ratings(world: World, viewers: int, total: int, random: Generator) -> Iterat
         chances = world.fame * np.exp(1.5 * world.traits @ taste) * (world.years <= era)
         who, films = _watched(wanted[group], chances / chances.sum(), random)
         own_tastes = taste + random.normal(0, 0.3, (len(group), TRAITS))
-        leniency = random.normal(-0.15, 0.4, len(group))
+        user_bias = random.normal(-0.15, 0.4, len(group))
         fit = np.einsum("ij,ij->i", own_tastes[who], world.traits[films])
-        stars = random.normal(world.quality[films] + leniency[who] + 0.7 * fit, 0.7)
+        stars = random.normal(world.quality[films] + user_bias[who] + 0.7 * fit, 0.7)
         yield pa.table(
             {
                 "userId": group[who] + 1,

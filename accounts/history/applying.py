@@ -84,7 +84,7 @@ def _note_effects(
     for row, before, after in rows:
         changed = before.stored.undated != after.stored.undated
         restored = changed and any(
-            event.kind is timelines.Kind.IMPORT and event.fields == row.feedback
+            event.kind is timelines.EventKind.IMPORT and event.fields == row.feedback
             for event in before.events
         )
         overruled = bool(DatedFeedback.from_json(row.feedback).missing_from(after.stored))

@@ -117,11 +117,7 @@ def _day(when: datetime | None) -> str | None:
 
 FORMATS = {
     "matinee": Format(OWN_HEADER, _own_row, encoding="utf-8-sig"),
-    "letterboxd": Format(
-        LETTERBOXD_HEADER,
-        _letterboxd_row,
-        lambda feedback: feedback.seen or feedback.rated or any(feedback.scores.values()),
-    ),
+    "letterboxd": Format(LETTERBOXD_HEADER, _letterboxd_row, lambda feedback: feedback.is_watched),
     "letterboxd-watchlist": Format(
         LETTERBOXD_HEADER,
         lambda name, feedback: _letterboxd_row(name, DatedFeedback()),

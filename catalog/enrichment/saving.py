@@ -74,8 +74,8 @@ def _already_here(described: Mapping[int, Details]) -> dict[int, int]:
 
 
 def _gaps(film: Film, details: Details) -> Details:
-    said = {name: value for name, value in details.items() if value and name not in film.edits}
-    changes = {name: value for name, value in said.items() if not getattr(film, name)}
+    given = {name: value for name, value in details.items() if value and name not in film.edits}
+    changes = {name: value for name, value in given.items() if not getattr(film, name)}
     changes.pop("overview_source", None)
     if "overview" in changes:
         changes["overview_source"] = details["overview_source"]  # a credit belongs to its own text

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypedDict
 from django.template.defaultfilters import pluralize
 
 if TYPE_CHECKING:
-    from catalog.importing.plan import Plan
+    from catalog.importing.plan import ImportPlan
     from catalog.models import CommunitySet
 
 
@@ -30,7 +30,7 @@ class Consent:
     most_removed: int = 0  # of the films that the set does not list
     films_only: bool = False  # the set's own ratings are left out
 
-    def check(self, plan: "Plan", incoming: "CommunitySet") -> None:
+    def check(self, plan: "ImportPlan", incoming: "CommunitySet") -> None:
         if (old := plan.community) is None:
             return
         loses_ratings = plan.replaces_set and old.rating_count

@@ -15,7 +15,7 @@ WRITTEN = (*DESCRIBING, *UNRATED)
 
 
 @dataclass(frozen=True)
-class Plan:
+class ImportPlan:
     revision: int  # of the catalogue that it was made for
     community: CommunitySet | None  # the set that the site has now
     replaces_set: bool
@@ -35,7 +35,7 @@ class Plan:
         return pks
 
 
-def make_plan(dataset: RatingSet) -> Plan:
+def make_plan(dataset: RatingSet) -> ImportPlan:
     """A film's movie id, count and mean always come from the one set whose ratings are stored."""
     revision, community = Edition.current().revision, CommunitySet.current()
     replaces_set = len(dataset.ratings) > 0 or not (community and community.rating_count)
@@ -56,7 +56,7 @@ def make_plan(dataset: RatingSet) -> Plan:
     paired = set(pairs.values())
     others = {pk: row for pk, row in rows.items() if pk > 0 and pk not in paired}
     rated_now = {pk for pk, row in rows.items() if row.get("rating_count")}
-    return Plan(
+    return ImportPlan(
         revision=revision,
         community=community,
         replaces_set=replaces_set,
@@ -97,12 +97,12 @@ def _settle_duplicates(
 
 def _merged(row: FilmRow, record: FilmRecord) -> FilmRow:
     """The set's word wins, except over an admin's, and where the set says nothing."""
-    said = {name: value for name, value in vars(record).items() if value}
-    if "overview" in said:
-        said["overview_source"] = record.overview_source  # a credit belongs to its own text
+    given = {name: value for name, value in vars(record).items() if value}
+    if "overview" in given:
+        given["overview_source"] = record.overview_source  # a credit belongs to its own text
     if "overview" in row["edits"]:
-        said.pop("overview_source", None)
-    merged = row | {name: value for name, value in said.items() if name not in row["edits"]}
+        given.pop("overview_source", None)
+    merged = row | {name: value for name, value in given.items() if name not in row["edits"]}
     if "other_titles" not in row["edits"]:
         known = [*row["other_titles"], *record.other_titles, row["title"], record.title]
         merged["other_titles"] = titles_besides(merged["title"], known)

@@ -7,7 +7,7 @@ from django.db import transaction
 from catalog import community, signals
 from catalog.datasets import RatingSet
 from catalog.importing.consent import Consent
-from catalog.importing.plan import Plan, make_plan
+from catalog.importing.plan import ImportPlan, make_plan
 from catalog.importing.writes import Writes
 from catalog.models import CommunitySet, Edition
 from catalog.search.storage import refresh_index
@@ -90,7 +90,7 @@ def _replace_community_set(outgoing: CommunitySet | None, incoming: CommunitySet
     incoming.save()
 
 
-def _of_ratings(plan: Plan, incoming: CommunitySet) -> str:
+def _of_ratings(plan: ImportPlan, incoming: CommunitySet) -> str:
     old = plan.community
     if old and not plan.replaces_set:
         return f"Imported the films of {incoming}. The {old.rating_count:,} ratings of {old} stay."

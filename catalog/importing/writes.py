@@ -10,12 +10,12 @@ from typing import Any
 from django.db import connection
 
 from catalog.importing.pairing import FilmRow
-from catalog.importing.plan import WRITTEN, Plan
+from catalog.importing.plan import WRITTEN, ImportPlan
 from catalog.models import Duplicate, Film, new_revision
 
 
 class Writes:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: ImportPlan) -> None:
         self.plan = plan
         revision = new_revision()
         self.inserts = [(*_values(row), revision, "{}") for row in plan.new]

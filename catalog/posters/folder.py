@@ -32,7 +32,7 @@ def import_posters(folder: Folder, of_set: Mapping[int, FilmRecord] | None = Non
 
     Posters that come with a set go by that set's movie ids, and yield to an admin's edits.
     """
-    files, finder = _files(folder.path), FilmFinder(of_set)
+    files, finder = _files(folder.path), FilmsByFileName(of_set)
     # Alone, or beside Heat.jpg, 1917.jpg is likelier a film that the catalogue lacks than an id.
     names = [PurePosixPath(path).stem for path in files]
     are_few = sum(map(str.isdecimal, names)) < FEWEST_NUMBERED
@@ -65,7 +65,7 @@ def import_posters(folder: Folder, of_set: Mapping[int, FilmRecord] | None = Non
     return "\n".join([summary, *by_number, *problems])
 
 
-class FilmFinder:
+class FilmsByFileName:
     """Knows a file by its name in details.csv, or as tt0113277, movieId-6, 6 or Heat (1995)."""
 
     def __init__(self, of_set: Mapping[int, FilmRecord] | None) -> None:

@@ -38,11 +38,11 @@ def origin(url: str | httpx.URL) -> str:
 
 def retry_after(headers: httpx.Headers) -> float | None:
     """Read Retry-After, which is a number of seconds or a date."""
-    said = headers.get("Retry-After", "")
-    if said.isdecimal():
-        return float(said)
+    header = headers.get("Retry-After", "")
+    if header.isdecimal():
+        return float(header)
     try:
-        return max((parsedate_to_datetime(said) - datetime.now(UTC)).total_seconds(), 0)
+        return max((parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds(), 0)
     except (ValueError, TypeError):
         return None
 

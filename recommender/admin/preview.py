@@ -16,7 +16,7 @@ from recommender.web.home import personal_rows
 from recommender.web.why import why
 
 
-class MemberForm(forms.Form):
+class PreviewForm(forms.Form):
     member = forms.CharField(label="Username")
     film = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
@@ -33,7 +33,7 @@ class PreviewAdmin(PageAdmin):
     permission = "recommender.preview_picks"
 
     def context(self, request: HttpRequest) -> dict[str, Any]:
-        form = MemberForm(request.GET or None)
+        form = PreviewForm(request.GET or None)
         if not form.is_valid():
             return {"form": form}
         member = form.cleaned_data["member"]

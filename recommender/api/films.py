@@ -38,7 +38,7 @@ class Steering(Count):
     watchlist: bool = Field(False, description="Only films on your watchlist.")
 
 
-class Search(Count):
+class SearchQuery(Count):
     q: str = Field(min_length=1, max_length=LONGEST_QUERY, description="A title, name or subject.")
 
 
@@ -55,7 +55,7 @@ def picks(request: ApiRequest, steering: Query[Steering]) -> Films:
 
 
 @router.get("/search", response=Films)
-def search(request: ApiRequest, search: Query[Search]) -> Films:
+def search(request: ApiRequest, search: Query[SearchQuery]) -> Films:
     """Films by title, people or subject. Typos are forgiven."""
     personaliser = Personaliser(request.auth)
     found = results(personaliser, search.q, search.count)

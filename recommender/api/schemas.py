@@ -33,7 +33,7 @@ class Slice(Schema):
 
 
 class Opinion(Schema):
-    """All that you have said about a film. In a change, what is left out stays as it is."""
+    """Your whole opinion of a film. In a change, what is left out stays as it is."""
 
     model_config = ConfigDict(extra="forbid")
 

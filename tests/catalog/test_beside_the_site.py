@@ -9,7 +9,7 @@ import pytest
 from django.db import IntegrityError, connection
 
 from accounts.models import Opinion
-from catalog.importing.plan import Plan
+from catalog.importing.plan import ImportPlan
 from catalog.models import Film, Import
 from catalog.snapshot import keep_latest
 from jobs import running
@@ -55,7 +55,7 @@ def test_a_late_tap_on_a_film_being_removed_does_not_fail_the_import(
     transactional_db, load, member, monkeypatch
 ):
     load("1,Heat (1995),,\n")
-    heat, taps, find = Film.objects.get(), [], Plan.removable
+    heat, taps, find = Film.objects.get(), [], ImportPlan.removable
 
     def someone_waits():
         with connection.cursor() as cursor:
@@ -69,7 +69,7 @@ def test_a_late_tap_on_a_film_being_removed_does_not_fail_the_import(
             wait_until(lambda: taps[0].done() or someone_waits(), "the tap")
         return unused
 
-    monkeypatch.setattr(Plan, "removable", find_then_tap)
+    monkeypatch.setattr(ImportPlan, "removable", find_then_tap)
     with ThreadPoolExecutor(1) as web:
         assert load("2,Ran (1985),,\n", remove=True).removed == 1
     assert isinstance(taps[0].exception(), IntegrityError)

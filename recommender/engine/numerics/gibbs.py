@@ -21,7 +21,7 @@ LEAST_NOISE = 1e-3  # in squared stars, so that a perfect fit keeps a finite pre
 FEWEST_FOR_BLAS = 8  # ratings in a row; with fewer, the call costs more than a plain loop
 
 
-class Side:
+class FactorSide:
     """The viewers or the films: a vector each, whose last entry is a bias, and their prior."""
 
     def __init__(
@@ -60,7 +60,7 @@ class Side:
         energy = (self.link @ self.precision * self.link).sum(axis=1)
         self.link_ridges = self.random.gamma(1 + size / 2, 1 / (RIDGE_RATE + energy / 2))
 
-    def draw_vectors(self, other: "Side", targets: Floats, weights: Floats) -> None:
+    def draw_vectors(self, other: "FactorSide", targets: Floats, weights: Floats) -> None:
         means = (self.features @ self.link).astype(np.float32)
         self.vectors = means.copy()
         self.vectors[self.active] = solve_rows(
@@ -95,8 +95,8 @@ def sample(
 ) -> Iterator[Draw]:
     """Yield one draw per sweep, without end."""
     random = np.random.default_rng(seed)
-    viewers = Side(viewer_features, data.viewers, data.films, rank, random)
-    films = Side(film_features, data.films, data.viewers, rank, random)
+    viewers = FactorSide(viewer_features, data.viewers, data.films, rank, random)
+    films = FactorSide(film_features, data.films, data.viewers, rank, random)
     targets = data.stars - np.float32(data.mean)
     weights = np.full(len(data), FIRST_NOISE_PRECISION, np.float32)
     counts = data.per_viewer()

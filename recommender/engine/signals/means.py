@@ -19,7 +19,7 @@ class Means(Signal):
     columns = {
         "stars": RISING,
         "acclaim": RISING,
-        "leniency": FREE,
+        "user_bias": FREE,
         "fame": FREE,
         "length": FREE,
         "spread": FREE,

@@ -168,7 +168,7 @@ def test_the_first_releases_snapshots_become_events_that_give_the_same_opinion(
     migration = import_module("accounts.migrations.0006_replayed_opinions")
     source = SimpleNamespace(created_at=datetime(2021, 1, 1, tzinfo=UTC))
     rows = [SimpleNamespace(source=source, feedback=f, before=b, after=a) for f, b, a in snapshots]
-    event, kind = timelines.Event, timelines.Kind
+    event, kind = timelines.Event, timelines.EventKind
     edits = [event(at, kind.EDIT, fields) for at, fields in migration.own_edits(rows, held)]
     imported = [event(row.matched_at, kind.IMPORT, row.feedback) for row in rows]
     assert timelines.replay([*edits, *imported]).undated == DatedFeedback.from_json(held).undated
