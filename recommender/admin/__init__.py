@@ -1,15 +1,3 @@
-from recommender.admin.explanations import ExplanationAdmin
-from recommender.admin.preview import PreviewAdmin
-from recommender.admin.reception import ReceptionAdmin
-from recommender.admin.runs import TrainingRunAdmin
-from recommender.admin.survey import SurveyAdmin
-from recommender.admin.tunings import TuningAdmin
+from recommender.admin import explanations, preview, reception, runs, survey, tunings
 
-__all__ = [
-    "ExplanationAdmin",
-    "PreviewAdmin",
-    "ReceptionAdmin",
-    "SurveyAdmin",
-    "TrainingRunAdmin",
-    "TuningAdmin",
-]
+__all__ = ["explanations", "preview", "reception", "runs", "survey", "tunings"]

@@ -12,7 +12,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils import timezone
 
-from recommender.admin.charts.rates import FEW, LikeCounts, rates
+from recommender.admin.charts import FEW, LikeCounts, rates
 from recommender.admin.large_lists import newest
 from recommender.admin.pages import PageAdmin
 from recommender.engine.data.scale import DUD, LIKED

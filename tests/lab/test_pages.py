@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from accounts.models import Opinion
 from catalog.models import Film
 from recommender.admin import charts, reception
-from recommender.admin.charts.drawing import Axis
-from recommender.admin.charts.rates import LikeCounts
+from recommender.admin.charts import Axis, LikeCounts
 from recommender.models import Explanation, RunDiagnostics, TrainingRun
 from recommender.serving import explanation_log
 from tests.lab.conftest import run
