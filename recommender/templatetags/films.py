@@ -13,7 +13,6 @@ from accounts import guest
 from accounts.feedback import HALF_STARS, Feedback
 from catalog.models import CommunitySet
 from catalog.posters.showing import poster_image
-from recommender.models import TrainingRun
 from recommender.serving import live
 from recommender.serving.cards import Card
 from recommender.web import controls
@@ -21,6 +20,7 @@ from recommender.web.titlecards.drawing import genre_art, title_card
 
 register = template.Library()
 register.filter(genre_art)
+register.simple_tag(live.first_training)
 
 
 @register.simple_tag(takes_context=True)
@@ -61,11 +61,6 @@ def _buttons(feedback: Feedback, is_member: bool) -> str:
 def star_buttons(stars: float | None) -> str:
     context = {"stars": stars or 0, "halves": HALF_STARS}
     return render_to_string("parts/controls.html#stars", context)
-
-
-@register.simple_tag
-def first_training() -> TrainingRun | None:
-    return live.first_training()
 
 
 @register.simple_tag

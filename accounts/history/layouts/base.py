@@ -59,8 +59,8 @@ class ExportRow:
             raise BadRow(f"the rating {rating:g} is not on the scale of {scale}")
         return rating * 5 / out_of
 
-    def year(self, column: str = "year") -> int | None:
-        return self._within(column, YEARS, "its year is not a film's")
+    def year(self) -> int | None:
+        return self._within("year", YEARS, "its year is not a film's")
 
     def id(self, column: str) -> int | None:
         return self._within(column, IDS, "an id is out of range")

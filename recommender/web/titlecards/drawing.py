@@ -6,6 +6,7 @@ from random import Random
 
 from django.utils.safestring import SafeString, mark_safe
 
+from catalog.text.titles import ENGLISH_ARTICLES
 from recommender.web.titlecards.lettering import ENGRAVED, FAT, SMALL, Block, Face, fit
 from recommender.web.titlecards.palettes import SILVER, Palette
 from recommender.web.titlecards.shapes import Motif, line, path
@@ -13,7 +14,6 @@ from recommender.web.titlecards.styles import styles_for
 
 WIDTH, HEIGHT, MARGIN = 200, 300, 16
 LINE_GAP = 5
-ARTICLES = ("The", "A", "An")
 
 
 @lru_cache(maxsize=4096)
@@ -65,7 +65,7 @@ def _set_title(title: str, face: Face) -> list[Block]:
     name, _, subtitle = title.partition(": ")
     before = []
     article, _, rest = name.partition(" ")
-    if face.capitals and article in ARTICLES and rest:
+    if face.capitals and article in ENGLISH_ARTICLES and rest:
         before, name = [fit(article, SMALL, 14)], rest
     after = [fit(subtitle, SMALL, 40)] if subtitle else []
     return [*before, fit(name, face, 72 if after else 104), *after]
