@@ -109,7 +109,7 @@ def test_rates_are_counted_by_kind_and_by_model(trained, member, admin_client):
 def test_one_like_counts_once_however_often_the_film_was_shown(catalogue, member, admin_client):
     log(member, "liked", ["like", "like", ""], days_ago=2)
     log(member, "liked", ["like", "undo", ""], days_ago=1)
-    log(member, "liked", ["", "", "3.5 stars", ""])
+    log(member, "liked", ["", "", "4 stars", "3.5 stars"])
     assert admin_client.get(RECEPTION).context["total"] == LikeCounts(4, 2, 0)
 
 
