@@ -32,6 +32,7 @@ class Card:
     feedback: Feedback = field(default_factory=Feedback)
     pick: Pick | None = None
     reason: str = ""
+    run_id: int = 0  # of the model that made the pick; 0 for the untrained one
     anchor_id: int | None = None
 
     @property
@@ -118,7 +119,7 @@ def _explain(personaliser: Personaliser, lists: Sequence[CardList]) -> None:
     for pick in picks:
         card = cards[pick.film_id]
         card.pick, card.anchor_id = _citing_only(titles, pick), anchors.get(card.id)
-        card.reason = word(card.pick.reason, titles)
+        card.reason, card.run_id = word(card.pick.reason, titles), personaliser.live.run_id or 0
 
 
 def _citing_only(existing: Collection[int], pick: Pick) -> Pick:

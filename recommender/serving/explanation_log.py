@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.conf import settings
 from django.db import IntegrityError, OperationalError, transaction
-from django.db.models import Q
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from accounts.feedback import Feedback
@@ -54,6 +53,7 @@ class Reaction(NamedTuple):
     film_id: int
     outcome: str
     at: datetime
+    run: str  # as the tapped card gave it, if it did
 
 
 # Appending and popping are atomic, so request threads need no lock.
@@ -68,9 +68,9 @@ def record(member: Member, run_id: int | None, shown: Iterable[tuple[str, "Pick"
     _impressions.extend([Impression(member.pk, run_id, now, *card) for card in shown])
 
 
-def record_outcome(member: Member, film_id: int, feedback: Feedback) -> None:
+def record_outcome(member: Member, film_id: int, feedback: Feedback, run: str = "") -> None:
     """Notes where a tap has left a film. The state is logged, so the order of taps is no matter."""
-    _reactions.append(Reaction(member.pk, film_id, _outcome(feedback), timezone.now()))
+    _reactions.append(Reaction(member.pk, film_id, _outcome(feedback), timezone.now(), run))
 
 
 def flush(*, outcome_delay: timedelta = timedelta(0)) -> None:
@@ -183,16 +183,19 @@ def _write(batch: list[Impression]) -> None:
 
 
 def _credit(reaction: Reaction) -> None:
-    """Credits the model that showed the film last, in each place where it did."""
-    member_id, film_id, outcome, at = reaction
+    """Credits the card's model, or else the last to be shown or tapped, in each of its places."""
+    member_id, film_id, outcome, at, run = reaction
+    last_at = Greatest(Coalesce("repeated_at", "shown_at"), Coalesce("outcome_at", "shown_at"))
     entries = (
-        Explanation.objects.annotate(last_shown_at=Coalesce("repeated_at", "shown_at"))
+        Explanation.objects.annotate(last_at=last_at)
         .filter(member=member_id, film=_current_ids({film_id})[film_id], shown_at__lte=at)
-        .filter(Q(last_shown_at__gte=at - OUTCOME_WINDOW) | Q(outcome_at__gte=at - OUTCOME_WINDOW))
+        .filter(last_at__gte=at - OUTCOME_WINDOW)
     )
-    if latest := entries.order_by("last_shown_at").last():
-        credited = entries.filter(run=latest.run_id).exclude(outcome_at__gt=at)
-        credited.update(outcome=outcome, outcome_at=at)
+    for run_id in entries.order_by("-last_at").values_list("run", flat=True):
+        if run in ("", str(run_id or 0)):
+            credited = entries.filter(run=run_id).exclude(outcome_at__gt=at)
+            credited.update(outcome=outcome, outcome_at=at)
+            return
 
 
 def _current_ids(film_ids: set[int]) -> dict[int, int | None]:

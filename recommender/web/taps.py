@@ -39,7 +39,7 @@ BUTTONS: dict[tuple[str, str], Tap | Fields] = {
 def tap(request: MemberRequest, pk: int) -> HttpResponse:
     card, layout, tapped = _card(pk), _layout(request), _tapped(request)
     change = opinions.change(request.user, card.id, tapped)
-    log_change(request.user, card.id, change)
+    log_change(request.user, card.id, change, request.POST.get("run", ""))
     card.feedback = change.after
     undo = f"{pk} {layout} {change.edit_id}" if change.edit_id else ""
     return _answer(request, card, layout, confirmation(tapped, change, card.title), undo)
@@ -76,10 +76,10 @@ def undo(request: MemberRequest, pk: int) -> HttpResponse:
     return _answer(request, card, layout, unchanged if change.after == change.before else "Undone.")
 
 
-def log_change(member: Member, film_id: int, change: opinions.Change) -> None:
+def log_change(member: Member, film_id: int, change: opinions.Change, run: str = "") -> None:
     """Tells the explanation log, for the pages and the API alike."""
     if change.after != change.before:
-        record_outcome(member, film_id, change.after)
+        record_outcome(member, film_id, change.after, run)
 
 
 def _card(pk: int) -> Card:
