@@ -2,12 +2,12 @@
 
 from catalog.datasets.ratings import read_film_ids, read_pairs, read_ratings
 from catalog.datasets.recognise import read_dataset
-from catalog.datasets.shape import Dataset, FilmRecord, Scale
+from catalog.datasets.shape import FilmRecord, RatingScale, RatingSet
 
 __all__ = [
-    "Dataset",
     "FilmRecord",
-    "Scale",
+    "RatingScale",
+    "RatingSet",
     "read_dataset",
     "read_film_ids",
     "read_pairs",

@@ -1,11 +1,9 @@
 """Works out an import's changes to the catalogue, without making any."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields
 
 from catalog.community import rating_summaries
-from catalog.datasets import Dataset, FilmRecord
+from catalog.datasets import FilmRecord, RatingSet
 from catalog.importing.pairing import FilmRow, pair_films, pairing_rows
 from catalog.models import OWN_POSTER, CommunitySet, Edition, Film
 from catalog.models.films import links_to_films
@@ -17,7 +15,7 @@ WRITTEN = (*DESCRIBING, *UNRATED)
 
 
 @dataclass(frozen=True)
-class Plan:
+class ImportPlan:
     revision: int  # of the catalogue that it was made for
     community: CommunitySet | None  # the set that the site has now
     replaces_set: bool
@@ -37,7 +35,7 @@ class Plan:
         return pks
 
 
-def make_plan(dataset: Dataset) -> Plan:
+def make_plan(dataset: RatingSet) -> ImportPlan:
     """A film's movie id, count and mean always come from the one set whose ratings are stored."""
     revision, community = Edition.current().revision, CommunitySet.current()
     replaces_set = len(dataset.ratings) > 0 or not (community and community.rating_count)
@@ -58,7 +56,7 @@ def make_plan(dataset: Dataset) -> Plan:
     paired = set(pairs.values())
     others = {pk: row for pk, row in rows.items() if pk > 0 and pk not in paired}
     rated_now = {pk for pk, row in rows.items() if row.get("rating_count")}
-    return Plan(
+    return ImportPlan(
         revision=revision,
         community=community,
         replaces_set=replaces_set,
@@ -76,7 +74,7 @@ def _is_the_sites_own(row: FilmRow) -> bool:
 
 
 def _settle_duplicates(
-    dataset: Dataset, pairs: dict[int, int], rows: dict[int, FilmRow]
+    dataset: RatingSet, pairs: dict[int, int], rows: dict[int, FilmRow]
 ) -> dict[int, int]:
     """Let a film that the set lists only as its duplicate take that entry.
 
@@ -99,12 +97,12 @@ def _settle_duplicates(
 
 def _merged(row: FilmRow, record: FilmRecord) -> FilmRow:
     """The set's word wins, except over an admin's, and where the set says nothing."""
-    said = {name: value for name, value in vars(record).items() if value}
-    if "overview" in said:
-        said["overview_source"] = record.overview_source  # a credit belongs to its own text
+    given = {name: value for name, value in vars(record).items() if value}
+    if "overview" in given:
+        given["overview_source"] = record.overview_source  # a credit belongs to its own text
     if "overview" in row["edits"]:
-        said.pop("overview_source", None)
-    merged = row | {name: value for name, value in said.items() if name not in row["edits"]}
+        given.pop("overview_source", None)
+    merged = row | {name: value for name, value in given.items() if name not in row["edits"]}
     if "other_titles" not in row["edits"]:
         known = [*row["other_titles"], *record.other_titles, row["title"], record.title]
         merged["other_titles"] = titles_besides(merged["title"], known)

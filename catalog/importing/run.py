@@ -1,15 +1,13 @@
 """Imports a set that has been read, wholly or not at all."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from django.db import transaction
 
 from catalog import community, signals
-from catalog.datasets import Dataset
+from catalog.datasets import RatingSet
 from catalog.importing.consent import Consent
-from catalog.importing.plan import Plan, make_plan
+from catalog.importing.plan import ImportPlan, make_plan
 from catalog.importing.writes import Writes
 from catalog.models import CommunitySet, Edition
 from catalog.search.storage import refresh_index
@@ -35,7 +33,7 @@ class ImportReport:
 
 
 def import_dataset(
-    dataset: Dataset, progress: Progress = silent, consent: Consent | None = None
+    dataset: RatingSet, progress: Progress = silent, consent: Consent | None = None
 ) -> ImportReport:
     """Add a set's films, and let any ratings that it has replace the community's.
 
@@ -62,7 +60,7 @@ def import_dataset(
 
 
 def _merge(
-    dataset: Dataset, incoming: CommunitySet, consent: Consent, progress: Progress
+    dataset: RatingSet, incoming: CommunitySet, consent: Consent, progress: Progress
 ) -> ImportReport:
     """Plan without a lock, then write in one transaction; plan again if a film was edited."""
     for _ in range(ATTEMPTS):
@@ -92,7 +90,7 @@ def _replace_community_set(outgoing: CommunitySet | None, incoming: CommunitySet
     incoming.save()
 
 
-def _of_ratings(plan: Plan, incoming: CommunitySet) -> str:
+def _of_ratings(plan: ImportPlan, incoming: CommunitySet) -> str:
     old = plan.community
     if old and not plan.replaces_set:
         return f"Imported the films of {incoming}. The {old.rating_count:,} ratings of {old} stay."

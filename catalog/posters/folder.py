@@ -1,7 +1,5 @@
 """Posters that an operator supplies as files."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 import zipfile
@@ -25,6 +23,7 @@ from catalog.text.titles import parse_title
 MAC_METADATA = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$)")
 NAMED_BY_FOLDER = ("poster", "cover", "folder")  # as media servers keep them: Heat/poster.jpg
 ADVICE = "Add the year, or name it by id, like tt0113277 or movieId-6"
+FEWEST_NUMBERED = 5  # files, for their numbers to be taken as movie ids
 MOST_NAMED = 10  # of the files that were used
 
 
@@ -33,9 +32,11 @@ def import_posters(folder: Folder, of_set: Mapping[int, FilmRecord] | None = Non
 
     Posters that come with a set go by that set's movie ids, and yield to an admin's edits.
     """
-    files, finder = _files(folder.path), FilmFinder(of_set)
-    # Beside Heat.jpg, 1917.jpg is likelier a film that the catalogue lacks than a movie id.
-    by_title = not of_set and any(finder.is_bare_title(PurePosixPath(path).stem) for path in files)
+    files, finder = _files(folder.path), FilmsByFileName(of_set)
+    # Alone, or beside Heat.jpg, 1917.jpg is likelier a film that the catalogue lacks than an id.
+    names = [PurePosixPath(path).stem for path in files]
+    are_few = sum(map(str.isdecimal, names)) < FEWEST_NUMBERED
+    by_title = not of_set and (are_few or any(map(finder.is_bare_title, names)))
     used: dict[int, str] = {}
     problems, by_number = [], []
     for done, (path, file) in enumerate(files.items(), 1):
@@ -64,7 +65,7 @@ def import_posters(folder: Folder, of_set: Mapping[int, FilmRecord] | None = Non
     return "\n".join([summary, *by_number, *problems])
 
 
-class FilmFinder:
+class FilmsByFileName:
     """Knows a file by its name in details.csv, or as tt0113277, movieId-6, 6 or Heat (1995)."""
 
     def __init__(self, of_set: Mapping[int, FilmRecord] | None) -> None:

@@ -1,7 +1,5 @@
 """Puts whole-title matches and keyword matches in one order."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 
@@ -30,11 +28,6 @@ class Matches:
     ids: NDArray[np.int64]
     relevance: NDArray[np.float32]  # 0 to 1, descending
     exact: NDArray[np.bool_]  # the query is the film's title; these come first
-
-
-def suggest(prefix: str, limit: int) -> list[int]:
-    """Find films for a query that is still being typed."""
-    return search(prefix, limit, unfinished=True).ids.tolist()
 
 
 def search(

@@ -15,8 +15,8 @@ from catalog.tables import BadInput, refuse
 from catalog.tables.errors import reading
 from jobs.progress import Progress
 from recommender.engine.history import Viewer
+from recommender.engine_inputs import as_stars
 from recommender.lab.sources import Source
-from recommender.serving.bridge import as_stars
 
 TABLE = "ratings.csv"
 EXPORTS = (".csv", ".json", ".zip")

@@ -13,7 +13,7 @@ from recommender.engine.serving.verdicts import Calibration
 
 # Raise it whenever a signal's arrays, columns or settings change their meaning. An upgraded site
 # then retrains.
-FORMAT = 4
+FORMAT = 5
 
 
 def to_bundle(model: Model) -> dict[str, Any]:
