@@ -21,6 +21,7 @@ from catalog.search import search
 from jobs.queueing import enqueue
 
 Status = ImportedFilm.Status
+GONE = "That import has already been undone, or replaced."
 PAGE_LENGTH = 50
 FILMS_FOUND = 8
 NUMBER = re.compile("[0-9]{1,18}")
@@ -30,28 +31,33 @@ NONE_OF_THESE = "none"
 @require_http_methods(["GET", "HEAD", "POST"])
 @members_only
 def upload(request: MemberRequest) -> HttpResponse:
-    problem = ""
-    if request.method == "POST":
-        try:
-            return redirect(enqueue(_new_import(request)))
-        except Unreadable as error:
-            problem = str(error)
+    if request.method != "POST":
+        return _upload_page(request)
+    try:
+        return redirect(enqueue(_new_import(request)))
+    except Unreadable as error:
+        return _upload_page(request, str(error), HTTPStatus.BAD_REQUEST)
+
+
+def _upload_page(request: MemberRequest, problem: str = "", status: int = 200) -> HttpResponse:
     context = {
         "problem": problem,
         "largest": files.LARGEST_FILE,
         "largest_mb": files.LARGEST_FILE // files.MEGABYTE,
         "imports": uploads.imports_of(request.user),
     }
-    status = HTTPStatus.BAD_REQUEST if problem else HTTPStatus.OK
     return render(request, "account/import.html", context, status=status)
 
 
 @require_safe
 @members_only
 def result(request: MemberRequest, pk: int) -> HttpResponse:
-    job = get_object_or_404(uploads.imports_of(request.user), pk=pk)
-    if job.finished and wants_fragment(request):
+    job = uploads.imports_of(request.user).filter(pk=pk).first()
+    if wants_fragment(request) and (job is None or job.finished):
         return HttpResponseClientRefresh()
+    if job is None:
+        messages.info(request, GONE)
+        return _upload_page(request, status=HTTPStatus.NOT_FOUND)
     if not job.finished or job.error:
         return render_page(request, "account/import_progress.html", {"job": job}, "progress")
     counts = uploads.counts(job)
@@ -106,7 +112,7 @@ def undo(request: MemberRequest, pk: int) -> HttpResponse:
             note += f" Taps or other imports keep {left:,} of its films in your history."
         messages.success(request, note)
     else:
-        messages.info(request, "That import has already been undone, or replaced.")
+        messages.info(request, GONE)
     return redirect("import_history")
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from catalog.tables import BadInput, Column, Source, read_table, reading
+from catalog.tables.reader import size_of
 from jobs.progress import Progress
 
 
@@ -31,6 +32,8 @@ class Folder:
     def read(
         self, source: Source, columns: Sequence[Column], separator: str | None = None
     ) -> pd.DataFrame:
+        if not size_of(source):
+            separator = ","  # It has no rows, and so needs no header.
         return read_table(source, columns, separator=separator, progress=self.progress)
 
 

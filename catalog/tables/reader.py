@@ -39,7 +39,7 @@ def _read_blocks(
 ) -> Iterator[pa.Table]:
     stage = f"Reading {source.name}"
     with source.open("rb") as file:
-        if (size := _size(source)) > LARGEST_FILE:
+        if (size := size_of(source)) > LARGEST_FILE:
             raise BadInput(source, f"the file is larger than {LARGEST_FILE / 1e9:g} GB")
         stream = open_text(file)
         if separator:
@@ -56,7 +56,7 @@ def _read_blocks(
     progress(stage, 1)
 
 
-def _size(source: Source) -> int:
+def size_of(source: Source) -> int:
     if isinstance(source, zipfile.Path):
         return source.root.getinfo(source.at).file_size
     return source.stat().st_size

@@ -111,7 +111,9 @@ def test_a_question_that_nobody_answers_gives_up_its_upload(question, storage):
 
 def test_uploads_without_ratings_each_add_their_films_unasked(rated, upload, work):
     upload(NO_RATINGS)
-    upload(NO_RATINGS | {"movies.csv": "movieId,title\n1,Fog (2026)\n"}, "more.zip")
+    upload(
+        NO_RATINGS | {"movies.csv": "movieId,title\n1,Fog (2026)\n", "ratings.csv": ""}, "more.zip"
+    )
     work()
     assert standing() == FILMS_ADDED | {"Fog": (None, 0, None)}
     assert "The 3 ratings of set" in Import.objects.last().report

@@ -116,12 +116,13 @@ def test_a_film_that_another_row_fits_better_is_only_offered(bring, member):
 
 
 def test_the_same_history_replaces_its_earlier_import_whatever_it_is_called(bring, client, member):
-    bring(HEAT + DUNE.removeprefix(RATINGS))
+    first = bring(HEAT + DUNE.removeprefix(RATINGS))
     before = opinions_of(member)
     job = bring(zipped({"ratings.csv": DUNE + HEAT.removeprefix(RATINGS)}), "again.zip")
     assert opinions_of(member) == before
     assert "Nothing new" in page_of(client, job) and "imported again" in page_of(client, job)
     assert (HistoryImport.objects.get(), ImportedFilm.objects.count()) == (job, 2)
+    assert "undone, or replaced" in client.get(first.get_absolute_url()).text
     undo(client, job)
     assert not member.opinions.exists()
 
