@@ -122,7 +122,9 @@ class Personaliser:
     ) -> list[int]:
         """Takes what `top` does."""
         among = self._among(within)
-        return self.recommender.similar(film_ids, count, among=among, exclude=exclude, **steering)
+        return self.recommender.similar(
+            film_ids, count, among=among, exclude=exclude, only_alike=False, **steering
+        )
 
     def in_the_vein_of(self, anchor_id: int, count: int, exclude: Collection[int]) -> list[int]:
         """Only films that are really like it. `similar` goes on to any film at all."""
