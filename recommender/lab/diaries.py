@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from accounts.history.entries import Unreadable
-from accounts.history.matching import Matcher, settle_rivals
+from accounts.history.matching import FilmFinder, ask_about_disputed_films
 from accounts.history.reading import read
 from catalog.datasets import read_ratings
 from catalog.models import Film
@@ -65,7 +65,7 @@ def _from_table(path: Path, source: Source) -> pd.DataFrame:
 
 def _from_exports(paths: list[Path], progress: Progress) -> Iterator[pd.DataFrame]:
     """The rated films that an import would match without asking."""
-    matcher = Matcher()
+    finder = FilmFinder()
     for done, path in enumerate(paths, 1):
         try:
             with reading(path):
@@ -73,7 +73,7 @@ def _from_exports(paths: list[Path], progress: Progress) -> Iterator[pd.DataFram
             entries = [entry for entry in read(path.name, upload).entries if not entry.television]
         except Unreadable as error:
             raise BadInput(path, str(error)) from error
-        found = settle_rivals({entry.name: matcher.find(entry.name) for entry in entries})
+        found = ask_about_disputed_films({entry.name: finder.find(entry.name) for entry in entries})
         rows = [
             (found[name].film_id, own.thumb, own.stars, own.rated_at and own.rated_at.timestamp())
             for name, own, *_ in entries
