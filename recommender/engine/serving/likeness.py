@@ -25,6 +25,8 @@ from recommender.engine.dataset import Dataset
 # The weights of the cosines that are summed.
 AUDIENCE, STORY, GENRES, DIRECTORS, CAST, SERIES, ERA = 0.4, 2.0, 0.3, 0.25, 0.4, 0.3, 0.15
 ERA_YEARS = 20  # apart, at which 1/e of that weight is left
+# The share of audience and era that counts with no traits in common, and how fast it rises.
+UNSUPPORTED, SUPPORT = 0.5, 3
 WORDS_PER_FILM = 40
 # Shrinkage, so that a match on next to nothing is not a perfect one.
 DOUBT_IN_RATINGS, DOUBT_IN_WORDS, DOUBT_IN_GENRES = 10, 5, 3  # the last in squared IDF
@@ -32,7 +34,8 @@ DOUBT_IN_RATINGS, DOUBT_IN_WORDS, DOUBT_IN_GENRES = 10, 5, 3  # the last in squa
 RANK, MOST_FILMS, MOST_RATINGS = 32, 20_000, 4_000_000  # of the audience vectors
 LUKEWARM = 0.25  # what a rating between a dud and a like counts for
 DAMPING = 0.25  # the power of its total by which each rater and each film is divided
-PERIODS = 12  # into which the ratings fall, in equal numbers
+SEASONED = 200  # ratings, at which a rater counts half
+PERIODS = 24  # into which the ratings fall, in equal numbers
 
 # What counts as alike depends on what a catalogue knows of its films, so the bars are percentiles
 # of pairs of the films that people watch. The limits hold where those are all of one kind.
@@ -88,15 +91,22 @@ class Likeness:
         """Films × others."""
         own, theirs = (self._audiences[self._slots[each]] for each in (films, others))
         traits = (self._traits[films] @ self._traits[others].T).toarray()
-        return traits + own @ theirs.T + _era(self._years[films, None] - self._years[others])
+        return _blend(traits, own @ theirs.T + _era(self._years[films, None] - self._years[others]))
 
     def to_all(self, films: Ints) -> Floats:
         """Each film's mean likeness to these."""
-        mean = sparse.csr_array(np.full((1, len(films)), 1 / len(films), np.float32))
-        traits = mean @ self._traits[films]
-        audiences = self._audiences @ self._audiences[self._slots[films]].mean(axis=0)
-        eras = sum(_era(self._years - year) for year in self._years[films]) / len(films)
-        return traits.data @ self._carriers[traits.indices] + audiences.take(self._slots) + eras
+        return sum(map(self._to_all, films.tolist())) / len(films)
+
+    def _to_all(self, film: int) -> Floats:
+        own = self._traits[[film]]
+        audiences = (self._audiences @ self._audiences[self._slots[film]]).take(self._slots)
+        eras = _era(self._years - self._years[film])
+        return _blend(own.data @ self._carriers[own.indices], audiences + eras)
+
+
+def _blend(traits: Floats, circumstances: Floats) -> Floats:
+    """Audience and era count for less between films that have nothing else in common."""
+    return traits + circumstances * np.minimum(1, UNSUPPORTED + traits * SUPPORT)
 
 
 def _drawn_by_ratings(counts: Floats) -> Ints:
@@ -134,7 +144,7 @@ def _scaled(rows: sparse.csr_array, weights: Floats) -> sparse.csr_array:
 def _audiences(data: Dataset, films: Ints) -> Floats:
     """For these films, vectors from a truncated SVD of who liked what."""
     data = data.sampled(MOST_RATINGS)
-    interest = np.where(data.liked, 1, LUKEWARM * (data.stars > DUD)) * _surprise(data)
+    interest = np.where(data.liked, 1, LUKEWARM * (data.stars > DUD)) * _telling(data)
     likes = data.matrix(interest / data.per_viewer()[data.viewers] ** DAMPING)[:, films].T
     likes = _scaled(likes, ratio(np.ones(1), likes.power(2).sum(axis=1) ** DAMPING))
     vectors = leading_components(likes, RANK)
@@ -145,9 +155,13 @@ def _audiences(data: Dataset, films: Ints) -> Floats:
     return vectors * np.sqrt(AUDIENCE * counts / (counts + DOUBT_IN_RATINGS))
 
 
-def _surprise(data: Dataset) -> Floats:
-    """A weight for each rating. Films that everyone was rating at the time share only that time."""
+def _telling(data: Dataset) -> Floats:
+    """How much each rating tells of taste.
+
+    Newcomers rate what is put before them, and the films that everyone was rating at one time
+    share only that time.
+    """
     periods = (data.age * PERIODS).astype(np.int64)
     raters = np.bincount(np.unique(data.viewers * np.int64(PERIODS) + periods) % PERIODS)
-    cells = data.films * np.int64(PERIODS) + periods
-    return (1 - np.bincount(cells)[cells] / raters[periods]) ** 2
+    cells, lengths = data.films * np.int64(PERIODS) + periods, data.per_viewer()[data.viewers]
+    return (1 - np.bincount(cells)[cells] / raters[periods]) ** 3 * lengths / (lengths + SEASONED)
