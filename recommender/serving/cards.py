@@ -115,10 +115,16 @@ def _explain(personaliser: Personaliser, lists: Sequence[CardList]) -> None:
     cards = {card.id: card for each in lists for card in each.cards if not card.feedback.settled}
     anchors = {card.id: each.anchor.id for each in lists if each.anchor for card in each.cards}
     picks = personaliser.recommender.explain(list(cards), anchors=anchors) if cards else []
-    titles = _titles(personaliser, {cited for pick in picks for cited in pick.reason.film_ids})
+    cited = Film.objects.filter(pk__in={each for pick in picks for each in pick.reason.film_ids})
+    names = {pk: (title, year) for pk, title, year in cited.values_list("pk", "title", "year")}
+    twins = personaliser.catalogue.namesakes(personaliser.viewer.film_ids) if names else set()
     for pick in picks:
         card = cards[pick.film_id]
-        card.pick, card.anchor_id = _citing_only(titles, pick), anchors.get(card.id)
+        card.pick, card.anchor_id = _citing_only(names, pick), anchors.get(card.id)
+        titles = {
+            pk: _title(*names[pk], pk in twins or names[pk][0] == card.title)
+            for pk in card.pick.reason.film_ids
+        }
         card.reason, card.run_id = word(card.pick.reason, titles), personaliser.live.run_id or 0
 
 
@@ -131,8 +137,6 @@ def _citing_only(existing: Collection[int], pick: Pick) -> Pick:
     return replace(pick, reason=replace(pick.reason, film_ids=cited) if cited else unnamed)
 
 
-def _titles(personaliser: Personaliser, film_ids: Collection[int]) -> dict[int, str]:
-    """With the year, where the viewer has watched another film of that title."""
-    films = Film.objects.filter(pk__in=film_ids).values_list("pk", "title", "year")
-    twins = personaliser.catalogue.namesakes(personaliser.viewer.film_ids) if film_ids else set()
-    return {pk: f"{title} ({year})" if year and pk in twins else title for pk, title, year in films}
+def _title(title: str, year: int | None, has_namesake: bool) -> str:
+    """With the year, where the pick or another film that the viewer watched has that title."""
+    return f"{title} ({year})" if year and has_namesake else title

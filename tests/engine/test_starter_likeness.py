@@ -31,7 +31,9 @@ def test_similar_films_are_of_its_kind_and_not_obscure(starter, title, genre):
 
 
 def test_films_that_everyone_rated_at_one_time_are_not_similar_for_that(starter):
-    assert starter.rows(["True Lies"])[0] not in similar(starter, "Apollo 13")
+    assert {*starter.rows(["True Lies", "Dances with Wolves"])}.isdisjoint(
+        similar(starter, "Apollo 13")
+    )
 
 
 @pytest.mark.parametrize(

@@ -129,6 +129,15 @@ def test_a_reason_gives_the_year_of_a_film_whose_namesake_was_watched_too(viewer
     assert f"In the vein of {liked.title} ({liked.year})</p>" in viewer.get("/").text
 
 
+def test_a_reason_gives_the_year_of_a_film_with_the_picks_own_title(viewer, member, trained):
+    liked, remake = films_of("Horror")[:2]
+    give(member, Tap.LIKE, [liked])
+    remake.title = liked.title
+    remake.save()
+    card = viewer.get(f"/films/{remake.pk}/why/", {"like": liked.pk}).context["card"]
+    assert card.reason == f"In the vein of {liked.title} ({liked.year})"
+
+
 def test_no_row_offers_a_film_that_its_sheet_advises_against(viewer, member, trained):
     prefer(member, "Romance")
     give(member, Tap.LIKE, films_of("Horror")[:6])

@@ -95,7 +95,7 @@ class Likeness:
 
     def to_all(self, films: Ints) -> Floats:
         """Each film's mean likeness to these."""
-        return sum(map(self._to_all, films.tolist())) / len(films)
+        return np.mean([self._to_all(film) for film in films.tolist()], axis=0)
 
     def _to_all(self, film: int) -> Floats:
         own = self._traits[[film]]

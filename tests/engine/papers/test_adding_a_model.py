@@ -24,6 +24,6 @@ def test_the_manuals_example_trains_and_explains_its_picks(data, monkeypatch, ma
 
     liked = planted.ids_of("Drama")[:4]
     recommender = model.recommender_for(planted.viewer(liked=liked))
-    (pick,) = recommender.explain(recommender.top(1))
+    (pick,) = recommender.explain(recommender.top(1, among=planted.ids_of("Drama")))
     assert pick.reason.film_ids[0] in liked
     assert "Films of the same era" in dict(recommender.breakdown(pick.film_id).signals)
