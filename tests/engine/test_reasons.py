@@ -50,17 +50,15 @@ def test_a_reason_does_not_depend_on_the_films_explained_with_it(model, liked):
 @settings(max_examples=10)
 @given(films)
 def test_a_cited_film_counts_for_more_than_the_latest_other_like(model, liked):
-    recommender, metadata = model.recommender_for(viewer(liked)), model.metadata
+    recommender = model.recommender_for(viewer(liked))
     for pick in recommender.explain(recommender.top(4)):
         for cited in pick.reason.film_ids:
             rest = [film for film in liked if film != cited]
             others = [film for film in liked if film != rest[-1]]
-            pair = metadata.rows([cited]), metadata.rows([pick.film_id])
-            if metadata.likeness.between(*pair) < metadata.likeness.kindred:
-                without, without_other = (
-                    score(model, each, [], pick.film_id) for each in (rest, others)
-                )
-                assert without < without_other + 0.001
+            without, without_other = (
+                score(model, each, [], pick.film_id) for each in (rest, others)
+            )
+            assert without < without_other + 0.001
 
 
 def test_a_film_unlike_the_pick_is_never_cited(model):

@@ -23,8 +23,8 @@ def citable(ranker: Ranker, picks: Ints) -> list[list[Cause]]:
     """For each pick, the likes that a reason may name, closest first. No pick affects another's.
 
     Such a film is like the pick, and raises its score by more than the viewer's latest other
-    like does, which lifts many picks merely by being the latest. Of a film as close as a sequel it
-    is enough that it raises the score.
+    like does, which lifts many picks merely by being the latest. Of a film in the pick's own series
+    it is enough that it raises the score.
     """
     likes, likeness = np.flatnonzero(ranker.history.liked), ranker.metadata.likeness
     found: list[list[Cause]] = [[] for _ in picks]
@@ -40,7 +40,9 @@ def citable(ranker: Ranker, picks: Ints) -> list[list[Cause]]:
     suspects, latest = closest[asked, places], len(likes) - 1
     rivals = np.where(suspects == latest, max(latest - 1, 0), latest)
     own, theirs = effects(ranker, likes[np.array([suspects, rivals])], picks[asked])
-    unrivalled = (suspects == rivals) | (closeness[asked, suspects] >= likeness.kindred)
+    series = ranker.metadata.first_parts
+    same_series = series[picks[asked]] == series[ranker.history.films[likes[suspects]]]
+    unrivalled = same_series | (suspects == rivals)
     real = (own >= SMALLEST_EFFECT) & ((own > theirs) | unrivalled)
     for pick, position, effect in zip(asked[real], likes[suspects[real]], own[real], strict=True):
         found[pick].append(Cause(int(position), float(effect)))

@@ -40,8 +40,8 @@ PERIODS = 24  # into which the ratings fall, in equal numbers
 # What counts as alike depends on what a catalogue knows of its films, so the bars are percentiles
 # of pairs of the films that people watch. The limits hold where those are all of one kind.
 YARDSTICK_FILMS = 400
-PERCENTILES = (90, 98, 99.85)  # for `alike`, `close` and `kindred`
-LOWEST_BAR, HIGHEST_BARS = 0.17, (0.7, 0.7, np.inf)
+PERCENTILES = (90, 98)  # for `alike` and `close`
+LOWEST_BAR, HIGHEST_BAR = 0.17, 0.7
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Likeness:
         sample = _drawn_by_ratings(counts)
         pairs = cls(arrays).between(sample, sample)[sample[:, None] != sample]
         bars = np.percentile(pairs if len(pairs) else 0, PERCENTILES)
-        return cls(arrays | {"bars": bars.clip(LOWEST_BAR, HIGHEST_BARS).astype(np.float32)})
+        return cls(arrays | {"bars": bars.clip(LOWEST_BAR, HIGHEST_BAR).astype(np.float32)})
 
     @property
     def alike(self) -> float:
@@ -81,11 +81,6 @@ class Likeness:
     def close(self) -> float:
         """A higher bar, for the best match among many, which would pass the lower by chance."""
         return float(self.arrays["bars"][1])
-
-    @property
-    def kindred(self) -> float:
-        """The highest, which takes something like a shared series."""
-        return float(self.arrays["bars"][2])
 
     def between(self, films: Ints, others: Ints) -> Floats:
         """Films × others."""
