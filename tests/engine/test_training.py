@@ -61,7 +61,7 @@ def test_a_saved_model_gives_the_same_picks(model, tmp_path):
 
 def test_what_both_blends_learned_alike_is_saved_once(model, tmp_path):
     loaded = saved_and_loaded(model, tmp_path / "model")
-    assert loaded.stars.arrays["content.words.data"] is loaded.order.arrays["content.words.data"]
+    assert loaded.stars.arrays["content.cast.data"] is loaded.order.arrays["content.cast.data"]
 
 
 def test_an_unknown_format_is_refused():

@@ -25,11 +25,13 @@ class Content(Signal):
     }
 
     words_per_film: PositiveInt = 30
+    title_words: bool = True  # They hint at how good a film is, but make no two films alike.
 
     def learn(self, data: Dataset) -> Arrays:
         films = data.catalogue
+        words = films.words if self.title_words else films.story_words
         return {
-            **pack("words", strongest(films.words, self.words_per_film)),
+            **pack("words", strongest(words, self.words_per_film)),
             **pack("directors", films.director_labels.tf_idf()),
             **pack("cast", films.cast_labels.tf_idf()),
             "genres": films.genre_labels.tf_idf().toarray(),

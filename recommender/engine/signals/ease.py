@@ -2,13 +2,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
-from scipy import linalg
+from scipy import linalg, sparse
 
 from recommender.engine.arrays import Arrays, Floats, Ints, best
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import FREE, RISING, Signal
 
+DIRECTOR_WEIGHT = 0.7  # beside a whole cast
 FAINT_SCORE = 0.01  # below which a higher score says little more
 OLD_EVIDENCE = 0.3  # what a film counts for as evidence, however long ago it was watched
 
@@ -17,7 +18,8 @@ OLD_EVIDENCE = 0.3  # what a film counts for as evidence, however long ago it wa
 class Ease(Signal):
     """EASE (Steck, 2019): score = x B, where B[i, j] = −P[i, j] / P[j, j] and P = (XᵀX + λI)⁻¹.
 
-    B is dense, so it covers only the most rated films; the rest score zero.
+    Each director, actor and word of a plot is a further row of X, which steadies films with few
+    ratings. B is dense, so it covers only the most rated films; the rest score zero.
     """
 
     label = "Films liked together"
@@ -34,6 +36,7 @@ class Ease(Signal):
     fewest_ratings: NonNegativeInt = 5
     ridge: PositiveFloat = 0.8  # λ, over the root of XᵀX's trace, so that it grows with the data
     other_weight: NonNegativeFloat = 0.35  # of a film watched but not liked
+    content_weight: NonNegativeFloat = 20  # in raters
     half_life: PositiveFloat = 0.35  # as a share of all ratings
 
     def learn(self, data: Dataset) -> Arrays:
@@ -41,7 +44,16 @@ class Ease(Signal):
         recency = data.recency(2 * self.half_life)  # XᵀX squares it.
         matrix = data.matrix(np.where(data.liked, 1, self.other_weight) * recency)[:, head]
         gram = (matrix.T @ matrix).toarray()
-        gram[np.diag_indices_from(gram)] += self.ridge * np.sqrt(1 + np.trace(gram))
+        penalty = self.ridge * np.sqrt(1 + np.trace(gram))
+        films = data.catalogue
+        fields = (
+            films.director_labels.tf_idf() * DIRECTOR_WEIGHT,
+            films.cast_labels.tf_idf(),
+            films.story_words,
+        )
+        described = sparse.hstack([field[head] for field in fields], format="csr")
+        gram += self.content_weight * (described @ described.T).toarray()
+        gram[np.diag_indices_from(gram)] += penalty
         inverse = linalg.inv(gram, overwrite_a=True, assume_a="pos") if len(head) else gram
         # The extra row and column of zeros stand for every film outside the head.
         weights = np.zeros((len(head) + 1, len(head) + 1), np.float32)
