@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from recommender.engine.data.scale import CRITERIA
+from recommender.engine.data.scale import CRITERIA_COUNT
 from recommender.engine.evaluation.splits import random_folds
 from recommender.engine.numerics import aggregation
 from recommender.lab.sources import from_files
 
-NETWORKS = {"Adaline": 0, "One hidden layer": len(CRITERIA)}
+NETWORKS = {"Adaline": 0, "One hidden layer": CRITERIA_COUNT}
 
 
 def main(path: str) -> None:

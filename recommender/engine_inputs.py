@@ -8,13 +8,14 @@ import numpy as np
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import FloatField, Func, Q, QuerySet
 
+from accounts.feedback import CRITERIA
 from accounts.guest import Thumb
 from accounts.models import Member, Opinion
 from accounts.models.opinions import WATCHED
 from catalog.models import Film
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.data.films import Films
-from recommender.engine.data.scale import CRITERIA, DISLIKE, DUD, LIKE, LIKED
+from recommender.engine.data.scale import DISLIKE, DUD, LIKE, LIKED
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import Viewer
 from recommender.engine.serving import untrained

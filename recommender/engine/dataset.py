@@ -31,7 +31,7 @@ class Dataset:
     times: Floats  # Unix seconds, NaN where unknown
     sequence: Ints  # each rating's place in time among all of them
     public: Mask  # per viewer: a community rater, whose ratings a bundle may hold
-    criteria: Floats | None = None  # ratings × scale.CRITERIA, in stars; NaN where not scored
+    criteria: Floats | None = None  # ratings × criteria, in stars; NaN where not scored
     people: Sequence[Person] = ()  # per viewer, or empty where the set describes no one
 
     @classmethod

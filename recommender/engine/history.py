@@ -27,7 +27,7 @@ class Viewer:
     genres: tuple[str, ...] = ()
     # Never to be picked, though they say nothing of taste.
     hidden_ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-    criteria: Floats | None = None  # films × scale.CRITERIA, in stars; NaN where not scored
+    criteria: Floats | None = None  # films × criteria, in stars; NaN where not scored
     person: Person = ANYONE
 
     def history(self, rows: Ints) -> "History":
@@ -50,7 +50,7 @@ class History:
     times: Floats
     rated: Mask  # False where the stars are imputed, for a film seen but not rated
     kept: Mask  # versions × films
-    criteria: Floats | None = None  # films × scale.CRITERIA, NaN where not scored
+    criteria: Floats | None = None  # films × criteria, NaN where not scored
     person: Person = ANYONE
 
     @classmethod

@@ -22,6 +22,7 @@ from catalog.merging import successor
 from catalog.models import Film
 from recommender.engine.data.scale import DUD, LIKED
 from recommender.models import Explanation, TrainingRun
+from recommender.serving.wording import evidence
 
 if TYPE_CHECKING:
     from recommender.engine.serving.reasons import Pick
@@ -170,7 +171,7 @@ def _write(batch: list[Impression]) -> None:
         entry = Explanation(
             **dict(zip(IDENTITY, identity, strict=True)),
             kind=first.pick.reason.kind,
-            evidence=first.pick.reason.as_json(),
+            evidence=evidence(first.pick.reason),
             score=first.pick.score,
             stars=first.pick.stars,
             shown_at=first.at,

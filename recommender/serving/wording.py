@@ -1,7 +1,9 @@
 """The one place where reasons become sentences."""
 
 from collections.abc import Mapping
+from typing import Any
 
+from accounts.feedback import CRITERIA
 from recommender.engine.serving.reasons import Kind, Reason
 
 SENTENCES = {
@@ -24,7 +26,14 @@ SENTENCES = {
 }
 
 
+def evidence(reason: Reason) -> dict[str, Any]:
+    """The reason as JSON data, with its criterion by name."""
+    criterion = "" if reason.criterion is None else CRITERIA[reason.criterion]
+    named = {"kind": reason.kind.value, "film_ids": list(reason.film_ids), "criterion": criterion}
+    return vars(reason) | named
+
+
 def word(reason: Reason, titles: Mapping[int, str]) -> str:
     """`titles` must hold those of the reason's films."""
     films = " and ".join(titles[film_id] for film_id in reason.film_ids)
-    return SENTENCES[reason.kind].format_map(vars(reason) | {"films": films})
+    return SENTENCES[reason.kind].format_map(evidence(reason) | {"films": films})

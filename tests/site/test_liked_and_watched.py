@@ -3,7 +3,7 @@
 from itertools import product
 
 from accounts import opinions
-from accounts.feedback import CRITERIA, HALF_STARS, Feedback, Tap, agree
+from accounts.feedback import HALF_STARS, Feedback, Tap, agree
 from accounts.models.opinions import WATCHED
 from catalog.models import Film
 from catalog.snapshot import catalogue_snapshot
@@ -43,11 +43,6 @@ def test_the_database_and_the_value_agree_on_what_is_watched(member, catalogue):
         member.opinions.create(film=film, **{name: value})
         is_watched = member.opinions.filter(WATCHED, film=film).exists()
         assert is_watched == Feedback(**{name: value}).is_watched, name
-
-
-def test_the_engine_has_the_criteria_that_an_opinion_has():
-    """Neither package may import the other."""
-    assert scale.CRITERIA == CRITERIA
 
 
 def test_a_scored_film_is_no_pick_until_its_last_score_is_cleared(viewer, member):

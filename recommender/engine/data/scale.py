@@ -12,4 +12,4 @@ NO_VERDICT = 3.5
 DAY = 86400.0
 YEAR = 365.25 * DAY
 SEASON = YEAR / 2  # for how long what is in fashion stays so
-CRITERIA = ("story", "action", "direction", "visuals")
+CRITERIA_COUNT = 4  # of a multi-criteria rating; what they are is the data's affair

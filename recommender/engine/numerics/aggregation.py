@@ -3,7 +3,7 @@
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats
-from recommender.engine.data.scale import CRITERIA, HIGHEST, LOWEST, NO_VERDICT
+from recommender.engine.data.scale import CRITERIA_COUNT, HIGHEST, LOWEST, NO_VERDICT
 from recommender.engine.dataset import Dataset
 
 RATE = 0.007  # the paper's; here it falls towards zero, so that the weights settle
@@ -18,8 +18,8 @@ def learn(data: Dataset, hidden_units: int, seed: int = 0) -> Arrays:
     criteria, stars = complete(data)
     inputs, targets = _with_bias(_units(criteria)), _units(stars)
     random = np.random.default_rng(seed)
-    hidden = random.normal(scale=1, size=(len(CRITERIA) + 1, hidden_units))
-    output = random.normal(scale=0.1, size=(hidden_units or len(CRITERIA)) + 1)
+    hidden = random.normal(scale=1, size=(CRITERIA_COUNT + 1, hidden_units))
+    output = random.normal(scale=0.1, size=(hidden_units or CRITERIA_COUNT) + 1)
     epochs = max(FEWEST_EPOCHS, FEWEST_UPDATES // len(inputs)) if len(inputs) else 0
     for rate in np.linspace(RATE, 0, epochs, endpoint=False):
         order = random.permutation(len(inputs))
@@ -41,7 +41,7 @@ def predict(network: Arrays, criteria: Floats) -> Floats:
 def complete(data: Dataset) -> tuple[Floats, Floats]:
     """The criteria and the overall stars of the ratings that score every criterion."""
     if data.criteria is None:
-        return np.empty((0, len(CRITERIA))), np.empty(0)
+        return np.empty((0, CRITERIA_COUNT)), np.empty(0)
     whole = ~np.isnan(data.criteria).any(axis=1)
     return data.criteria[whole], data.stars[whole]
 

@@ -38,12 +38,12 @@ def citable(ranker: Ranker, picks: Ints) -> list[list[Cause]]:
     if not len(asked):
         return found
     suspects, latest = closest[asked, places], len(likes) - 1
-    rivals = np.where(suspects == latest, max(latest - 1, 0), latest)
-    own, theirs = effects(ranker, likes[np.array([suspects, rivals])], picks[asked])
+    controls = np.where(suspects == latest, max(latest - 1, 0), latest)
+    own, theirs = effects(ranker, likes[np.array([suspects, controls])], picks[asked])
     series = ranker.metadata.first_parts
     same_series = series[picks[asked]] == series[ranker.history.films[likes[suspects]]]
-    unrivalled = same_series | (suspects == rivals)
-    real = (own >= SMALLEST_EFFECT) & ((own > theirs) | unrivalled)
+    exempt = same_series | (suspects == controls)
+    real = (own >= SMALLEST_EFFECT) & ((own > theirs) | exempt)
     for pick, position, effect in zip(asked[real], likes[suspects[real]], own[real], strict=True):
         found[pick].append(Cause(int(position), float(effect)))
     return found

@@ -50,7 +50,9 @@ class Explainer:
             [(int(self.film_ids[cause.position]), cause.effect) for cause in causes],
         )
 
-    def _reason(self, pick: int, shares: Floats, found: list[Cause], criterion: str) -> Reason:
+    def _reason(
+        self, pick: int, shares: Floats, found: list[Cause], criterion: int | None
+    ) -> Reason:
         genre_boost, by_signal = self.genre_boost[pick], self._by_signal(shares)
         signal = max(by_signal, key=by_signal.__getitem__)
         if len(self.ranker.history) and not genre_boost and sum(by_signal.values()) < POOR_ODDS:
@@ -59,7 +61,7 @@ class Explainer:
         if genre and not found:
             return Reason(Kind.GENRE, genre=genre, signal="chosen_genres")
         effect = found[0].effect if found else 0.0
-        if criterion and by_signal["strengths"] > effect:
+        if criterion is not None and by_signal["strengths"] > effect:
             return Reason(Kind.CRITERION, criterion=criterion, signal="strengths")
         if not found:
             reason = self._from_likes(pick, shares) or Reason(self._from_the_crowd(pick, shares))
@@ -141,11 +143,11 @@ class Explainer:
         own = {genres.name(genre) for genre in genres.carried_by(pick)}
         return next(name for name in self.genres if name in own)
 
-    def _criteria(self, picks: Ints) -> list[str]:
+    def _criteria(self, picks: Ints) -> list[int | None]:
         strengths = self.ranker.ensemble.signals.get("strengths")
         if isinstance(strengths, Strengths):
             return strengths.criteria_behind(self.ranker.history, picks)
-        return [""] * len(picks)
+        return [None] * len(picks)
 
     def _by_signal(self, shares: Floats) -> dict[str, float]:
         own = shares.tolist()

@@ -40,7 +40,7 @@ PERIODS = 24  # into which the ratings fall, in equal numbers
 # What counts as alike depends on what a catalogue knows of its films, so the bars are percentiles
 # of pairs of the films that people watch. The limits hold where those are all of one kind.
 YARDSTICK_FILMS = 400
-PERCENTILES = (90, 98)  # for `alike` and `close`
+PERCENTILES = 90, 97  # for `alike` and `close`
 LOWEST_BAR, HIGHEST_BAR = 0.17, 0.7
 
 

@@ -1,8 +1,7 @@
 """Why a film was picked, as data. `recommender.serving.wording` puts it into words."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 
 class Kind(StrEnum):
@@ -30,11 +29,8 @@ class Reason:
     film_ids: tuple[int, ...] = ()  # films that the viewer liked, closest first
     genre: str = ""
     person: str = ""
-    criterion: str = ""
+    criterion: int | None = None
     signal: str = ""  # the one that contributed most
-
-    def as_json(self) -> dict[str, Any]:
-        return asdict(self) | {"kind": self.kind.value, "film_ids": list(self.film_ids)}
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from recommender.engine.arrays import Arrays, Floats, Ints, nest, unnest
-from recommender.engine.data.scale import CRITERIA
+from recommender.engine.data.scale import CRITERIA_COUNT
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.numerics import aggregation
@@ -43,9 +43,9 @@ class Criteria(Signal):
 
     def learn(self, data: Dataset) -> Arrays:
         arrays = dict(nest("network", aggregation.learn(data, self.hidden_units, self.seed)))
-        for number, name in enumerate(CRITERIA):
+        for number in range(CRITERIA_COUNT):
             own = replace(data, stars=_scores(data, number))
-            arrays.update(nest(name, self._als({}).learn(own)))
+            arrays.update(nest(f"{number}", self._als({}).learn(own)))
         return arrays
 
     def score(self, history: History, films: Ints, when: Floats | None = None) -> Floats:
@@ -61,7 +61,7 @@ class Criteria(Signal):
 
     @cached_property
     def _models(self) -> list[Als]:
-        return [self._als(unnest(name, self.arrays)) for name in CRITERIA]
+        return [self._als(unnest(f"{number}", self.arrays)) for number in range(CRITERIA_COUNT)]
 
     def _als(self, arrays: Arrays) -> Als:
         settings = {name: getattr(self, name) for name in ("rank", "decay", "ridge", "seed")}

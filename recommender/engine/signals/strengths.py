@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import PositiveFloat
 
 from recommender.engine.arrays import Arrays, Floats, Ints, Mask, ratio
-from recommender.engine.data.scale import CRITERIA
+from recommender.engine.data.scale import CRITERIA_COUNT
 from recommender.engine.dataset import Dataset
 from recommender.engine.history import History
 from recommender.engine.signals.base import RISING, Signal, side_by_side
@@ -34,7 +34,7 @@ class Strengths(Signal):
         return f"Only {scored} ratings score several criteria, and {FEWEST_SCORED} are needed."
 
     def learn(self, data: Dataset) -> Arrays:
-        totals = np.zeros((data.shape[1], len(CRITERIA)), np.float32)
+        totals = np.zeros((data.shape[1], CRITERIA_COUNT), np.float32)
         if data.criteria is None:
             return {"profiles": totals}
         scored = _scored(data.criteria)
@@ -45,20 +45,23 @@ class Strengths(Signal):
         fit = self._preferences(history) @ self.arrays["profiles"][films].T
         return side_by_side(history, films, fit)
 
-    def criteria_behind(self, history: History, films: Ints) -> list[str]:
-        """For each film, the criterion that it is strong in and the viewer cares for, or ""."""
+    def criteria_behind(self, history: History, films: Ints) -> list[int | None]:
+        """For each film, the criterion that it is strong in and the viewer cares for, if any."""
         preferences, profiles = self._preferences(history)[0], self.arrays["profiles"][films]
         gains = preferences.clip(min=0) * profiles.clip(min=0)
         cited = np.minimum(gains.max(axis=1), profiles @ preferences) >= SMALLEST_CITED
-        return np.where(cited, np.array(CRITERIA)[gains.argmax(axis=1)], "").tolist()
+        return [
+            int(own.argmax()) if is_cited else None
+            for own, is_cited in zip(gains, cited, strict=True)
+        ]
 
     def _preferences(self, history: History) -> Floats:
         """Versions × criteria: a ridge regression of overall stars, drawn to equal weights."""
         if history.criteria is None:
-            return np.zeros((history.versions, len(CRITERIA)), np.float32)
+            return np.zeros((history.versions, CRITERIA_COUNT), np.float32)
         means, profiles = _profiles(history.criteria)
         weighted = profiles.T * history.rated_weights[:, None]
-        gram = weighted @ profiles + self.viewer_doubt * np.eye(len(CRITERIA))
+        gram = weighted @ profiles + self.viewer_doubt * np.eye(CRITERIA_COUNT)
         return np.linalg.solve(gram, weighted @ (history.stars - means)[:, None])[..., 0]
 
 

@@ -95,8 +95,8 @@ def rewatches(request: MemberRequest, pk: int) -> HttpResponse:
     seat = _own_seat(request, pk)
     seat.rewatches = request.POST.get("rewatches") == "yes"
     seat.save(update_fields=["rewatches"])
-    said = "may now be picked" if seat.rewatches else "are left out"
-    messages.success(request, f"Films that you have seen {said}.")
+    outcome = "may now be picked" if seat.rewatches else "are left out"
+    messages.success(request, f"Films that you have seen {outcome}.")
     return redirect(came_from(request))
 
 

@@ -70,7 +70,7 @@ def test_a_film_gains_and_is_cited_for_the_criterion_that_drives_the_viewer(scor
     fine, poor = strengths.score(history_led_by(3), films)[0, :, 0]
 
     assert fine > 0 > poor
-    assert strengths.criteria_behind(history_led_by(3), films) == ["visuals", ""]
+    assert strengths.criteria_behind(history_led_by(3), films) == [3, None]
 
 
 @pytest.mark.parametrize("criteria", [None, np.full((20, 4), np.nan)])

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from recommender.engine.serving.reasons import Kind
+from recommender.serving.wording import evidence
 from tests.engine.planted import ids_of, viewer
 
 HORROR = ids_of("Horror")
@@ -24,5 +25,7 @@ def test_the_default_recipe_cites_the_criterion_that_drives_a_viewers_stars(trai
         if pick.reason.kind == Kind.CRITERION
     ]
     # Films in odd rows, which have even ids, are the ones with fine visuals.
-    assert {(pick.reason.criterion, pick.film_id % 2) for pick in cited} == {("visuals", 0)}
-    assert not any(pick.reason.criterion for pick in reasons(model, plain))
+    assert {(evidence(pick.reason)["criterion"], pick.film_id % 2) for pick in cited} == {
+        ("visuals", 0)
+    }
+    assert all(pick.reason.criterion is None for pick in reasons(model, plain))
