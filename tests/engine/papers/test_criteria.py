@@ -79,4 +79,4 @@ def test_nothing_is_invented_for_a_viewer_who_gave_no_scores(scored, criteria):
     history = replace(history_led_by(3), criteria=criteria)
 
     assert not strengths.score(history, films).any()
-    assert not any(strengths.criteria_behind(history, films))
+    assert set(strengths.criteria_behind(history, films)) == {None}
