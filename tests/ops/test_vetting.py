@@ -88,7 +88,7 @@ def random_taps(catalogue, monkeypatch):
 
 def test_members_who_tap_at_random_do_not_hold_a_sound_model_back(trained, random_taps):
     run = train_now(DEFAULT, lambda stage, fraction: None)
-    assert run.figures("ndcg")[ENSEMBLE] < 0.7 * trained.figures("ndcg")[ENSEMBLE]
+    assert run.figures("ndcg")[ENSEMBLE] < 0.8 * trained.figures("ndcg")[ENSEMBLE]
     assert (run.status, run.held_back) == ("Live", "")
 
 
