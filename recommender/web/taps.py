@@ -122,6 +122,7 @@ def _answer(
         "card": card,
         "layout": layout,
         "controls": f"parts/controls.html#{layout}",
+        "is_scoring": "score" in request.POST,
         "note": note,
         "undo": undo,
         "level": level,
