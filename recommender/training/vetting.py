@@ -66,8 +66,14 @@ def reason_to_hold_back(
     for measure in fallen:
         baselines = run.figures(measure.name)
         own = baselines.pop(ENSEMBLE)
-        if run.recipe == live.recipe and run.has_data_of(live):
-            baselines[str(live)] = live.figures(measure.name)[ENSEMBLE]
+        if run.recipe == live.recipe:
+            before = live.figures(measure.name)
+            # Boosts give up some accuracy on purpose, so a signal may always have been ahead.
+            for label, figure in before.items():
+                if measure.better * (figure - before[ENSEMBLE]) > 0:
+                    baselines.pop(label, None)
+            if run.has_data_of(live):
+                baselines[str(live)] = before[ENSEMBLE]
         if shortfall := measure.shortfall(own, baselines):
             return f"Its {shortfall} on the same ratings."
 
