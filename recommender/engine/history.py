@@ -8,7 +8,7 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, ratio
 from recommender.engine.data.people import ANYONE, Person
-from recommender.engine.data.scale import DUD, LIKE, LIKED, NO_VERDICT
+from recommender.engine.data.scale import DUD, LIKE, LIKED, NO_VERDICT, SEASON
 from recommender.engine.lazy import lazy
 
 LUKEWARM = 0.5  # the interest shown by a film that was neither liked nor a dud
@@ -190,6 +190,11 @@ class History:
         positions = np.zeros(real.shape, np.int64)
         positions[real] = np.nonzero(distinct)[1]
         return positions, lengths, runs
+
+
+def in_season(latest: Floats, present: Floats | float) -> Mask:
+    """Whether a viewer's latest entry is near the time when the community's ratings end."""
+    return np.abs(latest - present) < SEASON
 
 
 def average(weights: Floats, values: Floats, shrinkage: float = 0.0) -> Floats:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask
-from recommender.engine.data.scale import DISLIKE, LIKE, LIKED, NO_VERDICT, SEASON
+from recommender.engine.data.scale import DISLIKE, LIKE, LIKED, NO_VERDICT
 from recommender.engine.dataset import Dataset
-from recommender.engine.history import Viewer
+from recommender.engine.history import Viewer, in_season
 from recommender.engine.serving.film_metadata import FilmMetadata
 
 # A film needs the square root of the set's size over this: 4 ratings in 100,000, 14 in a million.
@@ -33,7 +33,7 @@ def has_evidence(metadata: FilmMetadata, releases: Releases, viewer: Viewer) -> 
     """For each film. A new release needs none while it is new to the viewer as well."""
     counts = metadata.counts.clip(min=0)  # A private recipe's are noisy.
     proven = counts >= np.sqrt(counts.sum()) // EVIDENCE_DIVISOR
-    if abs(np.fmax.reduce(viewer.times, initial=-np.inf) - releases.present) < SEASON:
+    if in_season(np.fmax.reduce(viewer.times, initial=-np.inf), releases.present):
         proven[releases.rows] = True
     return proven
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.engine.arrays import Arrays, Floats, Ints, ratio
-from recommender.engine.data.scale import DAY, SEASON
+from recommender.engine.data.scale import DAY
 from recommender.engine.dataset import ERA, Dataset
-from recommender.engine.history import History, average
+from recommender.engine.history import History, average, in_season
 from recommender.engine.signals.base import FREE, RISING, Signal, side_by_side
 
 YEAR_WIDTH, ERA_WIDTH, POPULARITY_WIDTH = 2.0, 5.0, 0.5  # of the kernels
@@ -121,7 +121,6 @@ class Habits(Signal):
         sitting = times > latest[:, None] - VISIT_GAP
         visits = history.weights[:, 1:] @ (history.times[1:] - history.times[:-1] > VISIT_GAP)
         counts = np.log1p([history.weights.sum(axis=1), visits, sitting.sum(axis=1)])
-        in_season = np.abs(latest - self.arrays["present"]) < SEASON
         eras, usual_eras, usual_genres = self._usual
         above_usual = eras.nearness.take(eras.slots[history.films], axis=0) - usual_eras
         by_era = np.log1p(
@@ -130,7 +129,7 @@ class Habits(Signal):
         by_genre = average(
             history.taste, self.arrays["genres"][history.films] - usual_genres, TASTE_SHRINKAGE
         )
-        activity = np.array([*counts, in_season])[..., None]
+        activity = np.array([*counts, in_season(latest, self.arrays["present"])])[..., None]
         return np.array([*era_fits, newer[0]]), np.array(by_popularity), by_era, by_genre, activity
 
     def evidence(self, history: History, films: Ints) -> Floats:

@@ -58,7 +58,7 @@ class Popularity(Signal):
         np.maximum.at(first_rated, data.films, data.age)
         table = [
             share(data.liked * 1.0),
-            _like_rate(data),
+            _like_rate(data, era),
             data.per_film((data.stars >= LIKE) * era) / (data.per_film(era) + FILM_SHRINKAGE),
             share(interest * season * voice),
             share(interest * week * voice),
@@ -78,9 +78,8 @@ class Popularity(Signal):
         return np.broadcast_to(own, (history.versions, *own.shape))
 
 
-def _like_rate(data: Dataset) -> Floats:
+def _like_rate(data: Dataset, weights: Floats) -> Floats:
     """Log likes per rater who could have seen the film, having rated anything since its release."""
-    weights = data.recency(ERA)
     says = data.per_viewer(weights) / np.maximum(data.per_viewer(), 1)
     last_years = np.nan_to_num(1970 + data.last_times / YEAR, nan=np.inf)
     order = np.argsort(last_years)
